@@ -1,0 +1,20 @@
+"""Where the project's sources and caches are."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+_CHECKOUT = _PACKAGE.parent.parent
+# The checkout wins: an editable install's copies go stale.
+_ROOT = _CHECKOUT if (_CHECKOUT / "firmware" / "kernel.py").exists() else _PACKAGE / "data"
+
+FIRMWARE = _ROOT / "firmware"
+PIO = _ROOT / "pio"
+BUNDLES = _ROOT / "bundles"
+
+
+def cache_dir() -> Path:
+    """The folder for whatever can be downloaded or built again."""
+    return Path(os.environ.get("TWINBEAM_CACHE") or platformdirs.user_cache_path("twinbeam"))
