@@ -1,0 +1,1 @@
+"""What both chips and the PC agree on."""
