@@ -1,0 +1,58 @@
+"""Opening one bundle file, and saying what is wrong with it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL.PngImagePlugin import PngImageFile
+
+from twinbeam.common import limits
+from twinbeam.errors import BundleError
+
+MAX_PNG_PIXELS = limits.MAX_BITMAP_SIDE**2
+
+
+def fault(path: Path, message: str, line: int | None = None) -> BundleError:
+    return BundleError(f"{path.name}, line {line}: {message}" if line else f"{path.name}: {message}")
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    size = path.stat().st_size
+    if size > max_bytes:
+        raise fault(path, f"{size:,} bytes; the limit is {max_bytes:,}")
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+@contextmanager
+def _open_png(path: Path) -> Iterator[PngImageFile]:
+    with path.open("rb") as file:
+        try:
+            with PngImageFile(file) as image:
+                yield image
+        except (OSError, SyntaxError, ValueError, EOFError) as error:
+            raise fault(path, f"not a readable PNG ({error})") from None
+
+
+def png_size(path: Path) -> tuple[int, int]:
+    """An indexed PNG's width and height, from its header alone."""
+    with _open_png(path) as image:
+        if image.mode != "P":
+            kind = "true-colour" if image.mode.startswith("RGB") else "greyscale"
+            raise fault(path, f"a {kind} PNG; save it with indexed colours")
+        if image.width * image.height > MAX_PNG_PIXELS:
+            raise fault(path, f"{image.width}x{image.height} pixels; the limit is {MAX_PNG_PIXELS:,} in all")
+        return image.size
+
+
+def png_indexes(path: Path) -> NDArray[np.uint8]:
+    with _open_png(path) as image:
+        image.verify()  # Decoding skips the checksums, and would turn damage into wrong pixels.
+    with _open_png(path) as image:
+        return np.asarray(image)
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    return Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))

@@ -1,0 +1,35 @@
+"""A game's art in memory, as the files describe it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    name: str  # "game", or a variant such as "game.night"
+    group: str
+    rgb: NDArray[np.uint8]  # [256, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    name: str  # "game/hero"
+    pixels: NDArray[np.uint8]  # [height, width] palette indexes
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    name: str  # "game-level1"
+    tiles: NDArray[np.uint8]  # [count, 8, 8]; tile 0, the hole, is all zeros
+    cells: NDArray[np.uint16]  # [rows, columns] of tile ids with their flip bits
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """Each list is in name order. The system fonts are not among the regions."""
+
+    palettes: list[Palette]
+    regions: list[Region]
+    backgrounds: list[Background]
