@@ -1,0 +1,1 @@
+"""The firmware modules on CPython, over a simulated NOR, link and display."""
