@@ -11,3 +11,7 @@ class BundleError(TwinbeamError):
 
 class ToolMissing(TwinbeamError):
     """A toolchain is not installed; the message says what to install."""
+
+
+class GameCrashed(TwinbeamError):
+    """The game raised an exception; the message is its traceback."""

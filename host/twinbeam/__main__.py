@@ -1,0 +1,5 @@
+"""`python -m twinbeam`."""
+
+from twinbeam.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,33 @@
+"""The `twinbeam` command. Each subcommand is a module of `commands` with `add_arguments` and `main`."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from twinbeam.errors import TwinbeamError
+
+COMMANDS = {
+    "run": "play a game in the simulator",
+    "emulate": "play a game on the real firmware images, on emulated chips",
+}
+INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="twinbeam", description="A game console programmed in Python.")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if argv[:1] == [name]:  # Importing only this one keeps start-up quick.
+            command = import_module(f"twinbeam.commands.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(main=command.main)
+    options = parser.parse_args(argv)
+    try:
+        return int(options.main(options))
+    except TwinbeamError as error:
+        print(f"twinbeam: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,19 @@
+"""`twinbeam run`."""
+
+from argparse import ArgumentParser, Namespace
+
+from twinbeam.player.options import add_play_arguments, game_folder
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_play_arguments(parser)
+    parser.add_argument("--headless", action="store_true", help="open no window and do not wait")
+
+
+def main(options: Namespace) -> int:
+    from twinbeam.player.loop import play
+    from twinbeam.simulator.console import Console
+
+    game = game_folder(options.game)
+    with Console(game) as console:
+        return play(console, options, window_title=None if options.headless else game.resolve().name)

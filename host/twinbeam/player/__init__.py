@@ -1,0 +1,1 @@
+"""Plays a console, simulated or emulated, in a window or without one."""

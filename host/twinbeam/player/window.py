@@ -1,0 +1,93 @@
+"""A resizable window that shows 60 pictures a second."""
+
+import os
+import sys
+import time
+
+import pygame
+
+from twinbeam.common import limits
+from twinbeam.errors import TwinbeamError
+from twinbeam.picture import Picture, to_rgba
+from twinbeam.player.controls import Controls
+
+SIZE = (limits.WIDTH, limits.HEIGHT)
+FRAME_SECONDS = 1 / 60
+
+
+class Window:
+    def __init__(self, title: str) -> None:
+        os.environ.setdefault(
+            "SDL_NO_SIGNAL_HANDLERS", "1"
+        )  # Or a game that never flips could not be killed.
+        try:
+            pygame.display.init()
+            self._window = pygame.Window(f"{title} - Twinbeam", _opening_size(), resizable=True)
+        except pygame.error as error:
+            raise TwinbeamError(f"cannot open a window ({error})") from None
+        self._visible = pygame.display.get_driver() not in ("dummy", "offscreen")
+        if not self._visible:
+            print("twinbeam: there is no display, so the game plays unseen; Ctrl-C stops it", file=sys.stderr)
+        self._canvas = pygame.Surface(SIZE, 0, self._window.get_surface())
+        self._controls = Controls()
+        self._fullscreen = False
+        self._due = time.perf_counter()
+        self.dismissed = False
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.quit()
+
+    def poll(self) -> int:
+        """Handles the pending events and returns the pad's buttons."""
+        for event in pygame.event.get():
+            key = event.key if event.type == pygame.KEYDOWN else None
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == pygame.K_ESCAPE:
+                self.dismissed = True
+            elif key == pygame.K_F11:
+                self._toggle_fullscreen()
+            else:
+                self._controls.handle(event)
+        return self._controls.sample()
+
+    def show(self, picture: Picture) -> None:
+        self._canvas.blit(pygame.image.frombuffer(to_rgba(picture).data, SIZE, "RGBX"))
+        self.draw(self._window.get_surface())
+        self._wait()
+        self._window.flip()
+
+    def draw(self, screen: pygame.Surface) -> None:
+        """The last picture, as large as fits in `screen`, between black bars."""
+        area = self._canvas.get_rect().fit(screen.get_rect())
+        if area.size != screen.get_size():
+            screen.fill("black")
+        # Between whole multiples, plain scaling makes uneven pixels that shimmer as the world scrolls.
+        is_smooth = area.width % limits.WIDTH and screen.get_bitsize() >= 24
+        scale = pygame.transform.smoothscale if is_smooth else pygame.transform.scale
+        scale(self._canvas, area.size, screen.subsurface(area))
+
+    def linger(self, picture: Picture) -> None:
+        """Keeps a picture up until the player closes the window."""
+        while self._visible and not self.dismissed:
+            self.show(picture)
+            self.poll()
+
+    def _toggle_fullscreen(self) -> None:
+        self._fullscreen = not self._fullscreen
+        if self._fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def _wait(self) -> None:
+        """Sleeps to a deadline, because pygame's clock counts whole milliseconds and would give 62.5 Hz."""
+        now = time.perf_counter()
+        self._due = max(self._due + FRAME_SECONDS, now - FRAME_SECONDS)  # No rush to catch up after a stall.
+        time.sleep(max(0, self._due - now))
+
+
+def _opening_size() -> tuple[int, int]:
+    """The largest whole multiple of the screen that leaves room for the desktop's bars."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    zoom = max(1, min(width // limits.WIDTH, height * 9 // 10 // limits.HEIGHT))
+    return limits.WIDTH * zoom, limits.HEIGHT * zoom
