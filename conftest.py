@@ -1,0 +1,32 @@
+"""What host/tests and tests have in common."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from twinbeam.errors import ToolMissing
+
+# The same examples in every run, and no failure because the machine is busy.
+settings.register_profile("twinbeam", derandomize=True, deadline=None, suppress_health_check=["too_slow"])
+settings.load_profile("twinbeam")
+
+
+def _skip_without_tool():
+    """A missing toolchain skips the test. CI installs them all, so there it stays a failure."""
+    try:
+        return (yield)
+    except ToolMissing as missing:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(missing))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from _skip_without_tool())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    return (yield from _skip_without_tool())

@@ -1,0 +1,104 @@
+/* The layout of either chip's image.
+ *
+ * RAM, all 264 KiB as one piece: regions, code and data, zeroed data, heap, core 0's stack and vectors.
+ * The build supplies `__regions_size`, and the chip's game.ld or video.ld as chip.ld.
+ * The other symbols are those that the Pico SDK's start-up code and MicroPython look for.
+ */
+
+MEMORY
+{
+    FLASH (rx) : ORIGIN = 0x10000000, LENGTH = 512K  /* rp2.Flash starts here: see mpconfigboard.h */
+    RAM (rwx)  : ORIGIN = 0x20000000, LENGTH = 256K
+    /* The two scratch banks, which core 1 and DMA never compete for. */
+    STACK (rw)   : ORIGIN = 0x20040000, LENGTH = 8K - 256
+    VECTORS (rw) : ORIGIN = 0x20041F00, LENGTH = 256
+}
+
+ENTRY(_entry_point)
+
+SECTIONS
+{
+    .boot2 : {
+        __flash_binary_start = .;
+        KEEP(*(.boot2))
+    } > FLASH
+    ASSERT(SIZEOF(.boot2) == 256, "the boot ROM loads exactly 256 bytes")
+
+    .start : {
+        __logical_binary_start = .;
+        KEEP(*(.vectors))
+        KEEP(*(.binary_info_header))
+        KEEP(*(.reset))
+        . = ALIGN(8);
+    } > FLASH
+
+    .regions (NOLOAD) : { . += __regions_size; } > RAM
+
+    /* Ahead of .text, because the first pattern that matches a section takes it. */
+    .data : ALIGN(8) {
+        __data_start__ = .;
+        /* USB and the mutexes ask for RAM too, but never run while flash is being written. */
+        *(EXCLUDE_FILE(*usbd.c.o* *rp2040_usb.c.o* *dcd_rp2040.c.o* *mutex.c.o*) .time_critical*)
+        INCLUDE chip.ld
+        *(SORT_BY_ALIGNMENT(.data*))
+        *(.after_data.*)
+        . = ALIGN(4);
+        __mutex_array_start = .;
+        KEEP(*(SORT(.mutex_array.*) .mutex_array))
+        __mutex_array_end = .;
+        . = ALIGN(4);
+        __data_end__ = .;
+    } > RAM AT > FLASH
+    __etext = LOADADDR(.data);
+
+    .text : {
+        *(.text* .time_critical*)
+        *(.init .fini .eh_frame*)
+        *(.rodata*)
+        *(.flashdata*)
+        . = ALIGN(4);
+        __preinit_array_start = .;
+        KEEP(*(SORT(.preinit_array.*)))
+        KEEP(*(.preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT(.init_array.*)))
+        KEEP(*(.init_array))
+        __init_array_end = .;
+        __binary_info_start = .;
+        KEEP(*(.binary_info.keep.*))
+        *(.binary_info.*)
+        __binary_info_end = .;
+        __flash_binary_end = .;
+    } > FLASH
+
+    .bss (NOLOAD) : {
+        *(.uninitialized_data* .uninitialized_bss*)
+        . = ALIGN(4);
+        __bss_start__ = .;
+        *(SORT_BY_ALIGNMENT(.bss*))
+        *(COMMON)
+        . = ALIGN(4);
+        __bss_end__ = .;
+    } > RAM AT > RAM
+
+    .ram_vector_table (NOLOAD) : { *(.ram_vector_table) } > VECTORS
+
+    /* No exception tables, no C heap, and the stack is laid out below. */
+    /DISCARD/ : { *(.ARM.exidx* .ARM.extab* .fini_array* .heap* .stack*) }
+    end = __bss_end__;
+    __end__ = __bss_end__;
+    __HeapLimit = __bss_end__;
+    __StackLimit = __bss_end__;
+
+    /* Nothing is copied to the scratch banks. */
+    __scratch_x_source__ = 0; __scratch_x_start__ = 0; __scratch_x_end__ = 0;
+    __scratch_y_source__ = 0; __scratch_y_start__ = 0; __scratch_y_end__ = 0;
+
+    __GcHeapStart = __bss_end__;
+    __GcHeapEnd = ORIGIN(STACK);
+    __StackBottom = ORIGIN(STACK);
+    __StackTop = ORIGIN(STACK) + LENGTH(STACK);
+    __stack = __StackTop;
+    ASSERT(__GcHeapStart + 8K <= __GcHeapEnd, "the regions leave MicroPython less than 8 KiB of heap")
+}

@@ -1,0 +1,20 @@
+# Both chips share one compiled MicroPython; their images differ only in what is linked to it.
+set(PICO_BOARD pico)
+set(PICO_PLATFORM rp2040)
+set(PICO_NO_PICOTOOL 1)
+
+# Unlike mpconfigboard.h, these reach the SDK and its second-stage boot loader.
+add_compile_definitions(
+    PICO_FLASH_SIZE_BYTES=0x1000000  # one image for every flash size
+    PICO_FLASH_SPI_CLKDIV=4          # 63 MHz at a system clock of 252 MHz
+    PICO_TIME_DEFAULT_ALARM_POOL_MAX_TIMERS=4
+    USB_MAX_ENDPOINTS=3              # the serial port's; each costs 64 bytes of RAM
+)
+
+# The VM may run from RAM. Its calls into flash are smaller and quicker than the linker's veneers.
+set_source_files_properties(${MICROPY_DIR}/py/vm.c PROPERTIES COMPILE_FLAGS -mlong-calls)
+
+# Frozen modules and kernels arrive when an image is linked. This generated file only tells
+# MicroPython that there will be a module `_kernels`.
+set(MICROPY_SOURCE_BOARD ${CMAKE_BINARY_DIR}/image.c)
+file(WRITE ${MICROPY_SOURCE_BOARD} "MP_REGISTER_MODULE(MP_QSTR__kernels, twinbeam_kernels);\n")

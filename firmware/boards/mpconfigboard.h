@@ -1,0 +1,45 @@
+// MicroPython's settings for both chips. Each one replaces the rp2 port's own setting of that name.
+
+#define MICROPY_HW_BOARD_NAME "Twinbeam"
+
+// Each image brings its own frozen modules and USB name.
+extern const char twinbeam_product[];
+#define MICROPY_HW_USB_PRODUCT_FS_STRING twinbeam_product
+#define MICROPY_MODULE_FROZEN_MPY (1)
+#define MICROPY_QSTR_EXTRA_POOL mp_qstr_frozen_const_pool
+
+// USB is one serial port; opening it at 1200 baud enters BOOTSEL.
+#define MICROPY_HW_USB_CDC_1200BPS_TOUCH (1)
+#define MICROPY_HW_ENABLE_USB_RUNTIME_DEVICE (0)
+
+// rp2.Flash covers all that follows the image, up to the largest flash an RP2040 can address.
+#define MICROPY_HW_FLASH_STORAGE_BASE (512 * 1024)
+#define MICROPY_HW_FLASH_STORAGE_BYTES (PICO_FLASH_SIZE_BYTES - MICROPY_HW_FLASH_STORAGE_BASE)
+#define MICROPY_VFS_ROM (1)
+#define MICROPY_VFS_ROM_IOCTL (0) // the firmware mounts it, wherever it lies
+#define MICROPY_VFS_FAT (0)
+
+#define MICROPY_ERROR_REPORTING (MICROPY_ERROR_REPORTING_DETAILED)
+
+// Kernels and interrupts use the stack without checking it, and the heap lies right below.
+#define MICROPY_STACK_CHECK_MARGIN (768)
+
+// Core 1 belongs to the kernels, and they are the only machine code.
+#define MICROPY_PY_THREAD (0)
+#define MICROPY_EMIT_THUMB (0)
+#define MICROPY_EMIT_INLINE_THUMB (0)
+
+// Unused, and most of them cost RAM.
+#define MICROPY_SSL_MBEDTLS (0)
+#define MICROPY_PY_CRYPTOLIB (0)
+#define MICROPY_PY_HASHLIB_SHA1 (0)
+#define MICROPY_PY_ASYNCIO (0)
+#define MICROPY_PY_ONEWIRE (0)
+#define MICROPY_PY_MACHINE_BITSTREAM (0)
+#define MICROPY_PY_MACHINE_DHT_READINTO (0)
+#define MICROPY_PY_MACHINE_I2C (0)
+#define MICROPY_PY_MACHINE_SOFTI2C (0)
+#define MICROPY_PY_MACHINE_I2S (0)
+#define MICROPY_PY_MACHINE_SPI (0)
+#define MICROPY_PY_MACHINE_SOFTSPI (0)
+#define MICROPY_PY_MACHINE_UART (0)

@@ -1,0 +1,16 @@
+"""All of `vfs` that the board definition keeps."""
+
+from _typeshed import ReadableBuffer
+
+class VfsRom:
+    def __init__(self, image: ReadableBuffer, /) -> None: ...
+
+class VfsLfs2:
+    def __init__(
+        self, device: object, readsize: int = 32, progsize: int = 32, lookahead: int = 32, mtime: bool = True
+    ) -> None: ...
+    @staticmethod
+    def mkfs(device: object, readsize: int = 32, progsize: int = 32, lookahead: int = 32) -> None: ...
+
+def mount(filesystem: VfsRom | VfsLfs2, path: str, /, *, readonly: bool = False) -> None: ...
+def umount(path: str, /) -> None: ...

@@ -1,0 +1,34 @@
+"""`python -m twinbeam.build`: build the images, and say how they use each chip's memory."""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+from twinbeam.build import images
+from twinbeam.build.usage import usage
+from twinbeam.errors import TwinbeamError
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m twinbeam.build", description="Build the two UF2 images.")
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="copy the UF2 and ELF files here")
+    out = parser.parse_args().out
+    try:
+        for role, image in images().items():
+            if out:
+                out.mkdir(parents=True, exist_ok=True)
+                shutil.copy(image.uf2, out)
+                shutil.copy(image.elf, out)
+            used = usage(image.elf)
+            print(
+                f"{role}: {out / image.uf2.name if out else image.uf2}\n"
+                f"  flash {used.flash:,}; RAM: regions {used.regions:,}, code and data {used.static:,}, "
+                f"heap {used.heap:,}, stack {used.stack:,}"
+            )
+    except (TwinbeamError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""From one chip's staged modules and kernels to its ELF and UF2."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import mpy_cross
+
+from twinbeam.build.runtime import BOARDS, Runtime
+from twinbeam.build.tools import GCC, OBJCOPY, files_in, run
+
+_FLASH = "0x10000000"
+_RP2040_FAMILY = "0xe48bff56"
+
+
+def link_image(runtime: Runtime, role: str, staged: Path, region_bytes: int, out: Path) -> None:
+    """Write `role`.elf, .map and .uf2 into `out`. The `staged` folder also takes the files in between."""
+    # The glue shares a file with the frozen modules, and takes its qstrs from their pool.
+    # Its names thus never reach MicroPython's own pool, which would mean compiling everything again.
+    glue = (staged / "glue.c").read_text()
+    names = sorted(set(re.findall(r"\bMP_QSTR_(\w+)", glue)))
+    (staged / "modules/_kernel_names.py").write_text("".join(f"_.{name}\n" for name in names))
+    (module,) = re.findall(r"MP_REGISTER_MODULE\(\s*MP_QSTR__kernels,\s*(\w+)", glue)
+    (staged / "image.c").write_text(
+        f'{_frozen(runtime, staged)}\n#define {module} twinbeam_kernels\n#include "glue.c"\n'
+        f'const char twinbeam_product[] = "Twinbeam {role}";\n'
+    )
+    shutil.copy(BOARDS / f"{role}.ld", staged / "chip.ld")
+
+    elf, binary = out / f"{role}.elf", staged / "image.bin"
+    run(
+        GCC, *runtime.compile_arguments, "-c", staged / "image.c", "-o", staged / "image.o", cwd=runtime.build
+    )
+    run(
+        *(
+            GCC,
+            staged / "image.o",
+            staged / "kernels.o",
+            *runtime.link_arguments,
+            "--specs=nano.specs",
+            "-lm",
+        ),
+        *(f"-Wl,--defsym=__regions_size={region_bytes}", "-L", staged, "-T", BOARDS / "image.ld"),
+        *("-Xlinker", f"-Map={elf.with_suffix('.map')}", "-Wl,--strip-debug", "-o", elf),
+        cwd=runtime.build,
+    )
+    run(OBJCOPY, "-O", "binary", elf, binary)
+    run(
+        *(sys.executable, runtime.tree / "tools/uf2conv.py", binary, "--convert"),
+        *("--base", _FLASH, "--family", _RP2040_FAMILY, "--output", elf.with_suffix(".uf2")),
+    )
+
+
+def _frozen(runtime: Runtime, staged: Path) -> str:
+    """The C that holds the staged modules' bytecode."""
+    mpy_cross.fix_perms()
+    compiled = []
+    for name, source in sorted(files_in(staged / "modules", "**/*.py").items()):
+        compiled.append(source.with_suffix(".mpy"))
+        run(mpy_cross.mpy_cross, "-o", compiled[-1], name, cwd=staged / "modules")
+    qstrs = runtime.build / "genhdr/qstrdefs.preprocessed.h"
+    return run(sys.executable, runtime.tree / "tools/mpy-tool.py", "--freeze", "-q", qstrs, *compiled)

@@ -1,0 +1,66 @@
+"""Running the build's outside programs, and naming and keeping what they make."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from twinbeam.errors import ToolMissing, TwinbeamError
+
+GCC = "arm-none-eabi-gcc"
+OBJCOPY = "arm-none-eabi-objcopy"
+_INSTALL = "sudo apt-get install gcc-arm-none-eabi libnewlib-arm-none-eabi cmake ninja-build"
+_GRACE_SECONDS = 3600  # another process may still be reading what it was handed
+
+
+class BuildError(TwinbeamError):
+    """A step of the firmware build failed; the message holds its output."""
+
+
+def require_toolchain() -> None:
+    missing = [tool for tool in (GCC, OBJCOPY, "cmake", "ninja") if not shutil.which(tool)]
+    if not missing and not Path(run(GCC, "-print-file-name=libc.a").strip()).is_absolute():
+        missing = ["newlib"]
+    if missing:
+        raise ToolMissing(
+            f"building the firmware needs {', '.join(missing)}. On Debian or Ubuntu: {_INSTALL}"
+        )
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    """Run a program and return its standard output."""
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        output = "\n".join(done.stdout.splitlines()[-40:] + done.stderr.splitlines()[-40:])
+        raise BuildError(f"{Path(command[0]).name} failed:\n{output}")
+    return done.stdout
+
+
+def files_in(folder: Path, pattern: str) -> dict[str, Path]:
+    """The files that match, by their path inside the folder."""
+    return {path.relative_to(folder).as_posix(): path for path in folder.glob(pattern) if path.is_file()}
+
+
+def digest(files: Mapping[str, Path], facts: Iterable[str] = ()) -> str:
+    """A name for these files' names and contents, wherever they lie, and for the other facts."""
+    contents = [(name, hashlib.sha256(path.read_bytes()).hexdigest()) for name, path in sorted(files.items())]
+    return hashlib.sha256(repr((contents, list(facts))).encode()).hexdigest()[:16]
+
+
+def touch(entry: Path) -> bool:
+    """Mark a cache entry as just used. False if there is no such entry."""
+    try:
+        os.utime(entry)
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def prune(folder: Path, keep: int) -> None:
+    """Delete the folder's entries, but for the last `keep` used and any used within the hour."""
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.stat().st_mtime)[:-keep]:
+        if time.time() - entry.stat().st_mtime > _GRACE_SECONDS:
+            shutil.rmtree(entry)

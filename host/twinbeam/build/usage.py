@@ -1,0 +1,36 @@
+"""How an image divides its chip's memory."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+
+@dataclass(frozen=True)
+class Usage:
+    """All in bytes."""
+
+    flash: int
+    regions: int
+    static: int  # code in RAM and MicroPython's own variables
+    heap: int  # the collector takes 2.3% of it for its tables
+    stack: int
+
+
+def symbols(elf: Path) -> dict[str, int]:
+    with elf.open("rb") as file:
+        table = ELFFile(file).get_section_by_name(".symtab")
+        assert isinstance(table, SymbolTableSection)
+        return {symbol.name: symbol["st_value"] for symbol in table.iter_symbols()}
+
+
+def usage(elf: Path) -> Usage:
+    at = symbols(elf)
+    return Usage(
+        flash=at["__flash_binary_end"] - at["__flash_binary_start"],
+        regions=at["__regions_size"],
+        static=at["__bss_end__"] - at["__data_start__"],
+        heap=at["__GcHeapEnd"] - at["__GcHeapStart"],
+        stack=at["__StackTop"] - at["__StackBottom"],
+    )
