@@ -1,0 +1,29 @@
+"""The use of LLVM that both targets share. Importing it loads LLVM, so it is imported late."""
+
+import llvmlite
+import llvmlite.binding as binding
+
+binding.initialize_all_targets()
+binding.initialize_all_asmprinters()
+# Closed forms of loops need division and 64-bit products, which on the chip are calls into flash.
+binding.set_option("twinbeam", "-replexitval=never")
+
+VERSION: str = llvmlite.__version__
+Machine = binding.TargetMachine
+
+
+def parse(ir: str, machine: Machine) -> binding.ModuleRef:
+    header = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
+    module = binding.parse_assembly(header + ir)
+    module.verify()
+    return module
+
+
+def optimise(ir: str, machine: Machine, level: int, expand_loops: bool) -> binding.ModuleRef:
+    module = parse(ir, machine)
+    options = binding.create_pipeline_tuning_options(speed_level=level)
+    options.loop_unrolling = options.loop_interleaving = expand_loops
+    options.loop_vectorization = options.slp_vectorization = expand_loops
+    passes = binding.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(module, passes)
+    return module

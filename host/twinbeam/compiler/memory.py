@@ -1,0 +1,35 @@
+"""One simulated chip's address space."""
+
+import mmap
+
+FLASH, RAM, PORT = 0x10000000, 0x20000000, 0x30000000
+RAM_BYTES = 264 * 1024
+PORT_BYTES = 2 * 1024 * 1024
+PORT_IN_MAPPING = RAM + RAM_BYTES - FLASH
+
+
+class Memory:
+    """Flash, RAM and the port, as writable buffers that start as zeros."""
+
+    def __init__(self, flash_bytes: int = 0) -> None:
+        # Flash and RAM lie as far apart as on the chip, so that compiled code finds either with one
+        # addition. The pages between them are never touched, and so cost nothing.
+        self.mapping = memoryview(mmap.mmap(-1, PORT_IN_MAPPING + PORT_BYTES, access=mmap.ACCESS_COPY))
+        self.flash = self.mapping[:flash_bytes]
+        self.ram = self.mapping[RAM - FLASH : PORT_IN_MAPPING]
+        self.port = self.mapping[PORT_IN_MAPPING:]
+        self._areas = {RAM: self.ram, FLASH: self.flash.toreadonly(), PORT: self.port}
+
+    def find(self, address: int, length: int, port: bool = False) -> memoryview | None:
+        """The bytes at an address, if they all exist."""
+        base = address & 0xF0000000
+        area, start = self._areas.get(base), address & 0x0FFFFFFF
+        if area is None or not 0 <= length <= len(area) - start or (base == PORT and not port):
+            return None
+        return area[start : start + length]
+
+    def view(self, address: int, length: int, port: bool = False) -> memoryview:
+        found = self.find(address, length, port)
+        if found is None:
+            raise IndexError(f"no {length} bytes at address {address & 0xFFFFFFFF:#x}")
+        return found

@@ -1,0 +1,122 @@
+"""Prepares one chip's modules and kernels for the firmware build."""
+
+import ast
+import importlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from . import chip_glue
+from .folding import Folder
+from .language import Kernel, Region
+from .layout import RecordType
+from .memory import Memory
+from .pruning import Pruner, region_of
+from .table import ModuleTable
+
+_PORTABLE_MODULES = ("array", "binascii", "math", "struct")
+_GLUE = '__import__("_kernels")'
+
+
+@dataclass(frozen=True)
+class Staged:
+    ram_bytes: int
+    regions: list[Region]
+
+
+def stage(sources: Mapping[str, Path], out: Path) -> Staged:
+    """Write modules/**.py, kernels.o and glue.c into `out`, touching only files that change."""
+    from .thumb import ThumbProgram
+
+    table = _table(sources)
+    table.declare_kernels()
+    language = table.language
+    modules = {name: Folder(name, table) for name in sources if name != "kernel"}
+    fields = Pruner(modules, table).attributes
+    called = [
+        found
+        for m in modules.values()
+        for s in m.tree.body
+        if isinstance(found := m.declarations.get(s), Kernel)
+    ]
+    files = {
+        out / "kernels.o": ThumbProgram(language.kernels, called).object_file(),
+        out / "glue.c": chip_glue.source(called, language.records, fields, language.ram_bytes).encode(),
+    }
+    for name, module in modules.items():
+        for statement in module.tree.body:
+            _complete(module, statement, chip_glue.fallbacks(called))
+        suffix = "/__init__.py" if module.path.name == "__init__.py" else ".py"
+        files[out / "modules" / (name.replace(".", "/") + suffix)] = _unparse_on_same_lines(
+            module.tree
+        ).encode()
+    for stale in set(out.glob("modules/**/*.py")) - set(files):
+        stale.unlink()
+    for path, content in files.items():
+        if not path.exists() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+    return Staged(language.ram_bytes, table.regions)
+
+
+def assembly(sources: Mapping[str, Path], module: str, prefix: str = "") -> str:
+    """The Thumb assembly of a module and its imports: the functions whose symbols start with `prefix`."""
+    from .thumb import ThumbProgram
+
+    table = _table(sources)
+    table.load(module)
+    kernels = table.language.kernels
+    text = ThumbProgram(kernels, [kernel for kernel in kernels if kernel.callable_from_python]).assembly()
+    text = re.sub(r"(?m)^\s*(@|\.(fnstart|save|pad|p2align)).*\n", "", text)
+    functions = re.finditer(r"(?ms)^(\w+):.*?(?=^\.Lfunc_end)", text)
+    return "\n".join(function[0] for function in functions if function[1].startswith(prefix))
+
+
+def _table(sources: Mapping[str, Path]) -> ModuleTable:
+    return ModuleTable(sources, Memory(), "python", fallback=_stand_in)
+
+
+def _stand_in(name: str) -> Any:
+    """A module of the board's, for the sake of running declarations."""
+    from unittest.mock import Mock
+
+    if name == "micropython":
+        return Mock(const=lambda value: value)
+    return importlib.import_module(name) if name in _PORTABLE_MODULES else Mock(name=name)
+
+
+def _complete(module: Folder, statement: ast.stmt, fallbacks: list[Kernel]) -> None:
+    """Point a declaration at `_kernels`."""
+    if isinstance(statement, ast.ImportFrom) and statement.module == "kernel":
+        statement.module = "_kernels"
+    if not isinstance(statement, ast.Assign):
+        return
+    declared, region = module.declarations.get(statement), region_of(module, statement)
+    if isinstance(declared, Kernel) and declared.otherwise:
+        text = f"bind({fallbacks.index(declared)}, {ast.unparse(statement.value)})"
+    elif declared:
+        text = declared.symbol
+    elif region and isinstance(region._type, RecordType):
+        text = f"{region._type.symbol}({region._address})"
+    else:
+        return
+    statement.value = ast.parse(f"{_GLUE}.{text}", mode="eval").body
+
+
+def _unparse_on_same_lines(tree: ast.Module) -> str:
+    """So that tracebacks from the chip fit the source."""
+    text = ast.unparse(tree)
+    before, after = ([n for n in ast.walk(t) if isinstance(n, ast.stmt)] for t in (tree, ast.parse(text)))
+    origins = {new.lineno: old for old, new in zip(before, after, strict=True)}
+    lines: list[str] = []
+    previous = None
+    for number, line in enumerate(text.split("\n"), 1):
+        origin = origins.get(number)
+        if origin and previous and origin.lineno == previous.lineno and {origin, previous} <= set(tree.body):
+            lines[-1] += f"; {line}"  # the parts of one import
+        elif line:
+            lines += [""] * (origin.lineno - 1 - len(lines) if origin else 0) + [line]
+        previous = origin
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,163 @@
+"""Kernels as Cortex-M0+ code. LLVM's wheel has no ARM assembler, so all inline assembly is empty."""
+
+import io
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.relocation import RelocationSection
+
+from . import chip_glue, llvm
+from .builder import Builder, Operand, Value
+from .errors import KernelError
+from .language import Kernel
+from .layout import NONE, Pointer
+from .statements import lower
+
+if TYPE_CHECKING:
+    from llvmlite.binding import ModuleRef
+
+RAM_SECTION = ".time_critical.kernels"
+_RAM_TABLES = ".time_critical.kernel_tables"
+_FENCE = 'call void asm sideeffect "", "~{memory}"()'
+_INSTRUCTIONS = {
+    "barrier": "",
+    "wait_for_event": "call void @llvm.arm.hint(i32 2)",
+    "send_event": "call void @llvm.arm.hint(i32 4)",
+    "mask_interrupts": "call void @llvm.write_register.i32(metadata !0, i32 1)",
+    "unmask_interrupts": "call void @llvm.write_register.i32(metadata !0, i32 0)",
+}
+_PRELUDE = """
+attributes #0 = { nounwind null_pointer_is_valid "no-builtins" "frame-pointer"="none" }
+attributes #1 = { nounwind willreturn memory(none) }
+!0 = !{!"primask"}
+!1 = !{!"branch_weights", i32 2000, i32 1}
+"""
+
+
+class ThumbBuilder(Builder):
+    pointer_type = "ptr"
+
+    def pointer(self, value: Value) -> Operand:
+        result = value.operand
+        for index, stride in value.steps:
+            result = self.let(f"getelementptr inbounds [{stride} x i8], ptr {result}, i32 {index}")
+        return result
+
+    def address(self, value: Value) -> Operand:
+        known = re.fullmatch(r"inttoptr \(i32 (-?\d+) to ptr\)", str(value.operand))
+        if known and all(isinstance(index, int) for index, _ in value.steps):
+            return int(known[1]) + sum(int(index) * stride for index, stride in value.steps)
+        return self.let(f"ptrtoint ptr {self.pointer(value)} to i32")
+
+    def from_address(self, address: Operand) -> Operand:
+        if isinstance(address, int):
+            return f"inttoptr (i32 {address} to ptr)"
+        return self.let(f"inttoptr i32 {address} to ptr")
+
+    def locate(self, value: Value, writing: bool) -> str:
+        return str(self.pointer(value))
+
+    def check(self, condition: Operand, message: str, culprit: Operand = 0) -> None:
+        """The chip checks nothing."""
+
+    def call(self, callee: Kernel, arguments: list[Value]) -> Operand:
+        call = f"call {self.ir_type(callee.result)} @{callee.symbol}({', '.join(map(self.typed, arguments))})"
+        if callee.result != NONE:
+            return self.let(call)
+        self.do(call)
+        return 0
+
+    def finish(self, result: Value) -> None:
+        self.end("ret void" if result.type == NONE else f"ret {self.typed(result)}")
+
+    def opaque(self, value: Value) -> Value:
+        return Value(
+            value.type, self._hide(self.typed(value), "ptr" if isinstance(value.type, Pointer) else "i32")
+        )
+
+    def _hide(self, typed: str, ir_type: str = "i32") -> str:
+        return self.let(f'call {ir_type} asm "", "=l,0"({typed}) #1')
+
+    def shift(self, operation: str, value: Operand, count: Operand) -> Operand:
+        portable = super().shift(operation, value, count)
+        if isinstance(count, int):
+            return portable
+        # LLVM leaves shifts by 32 or more undefined, and the processor does not. Unless LLVM can
+        # tell which kind this is, it gets one bare instruction about which it can assume nothing.
+        bare = self.let(f"{operation} i32 {self._hide(f'i32 {value}')}, {self._hide(f'i32 {count}')}")
+        decided = self.let(f"call i1 @llvm.is.constant.i32(i32 {self.compare('ult', count, 32)})")
+        return self.let(f"select i1 {decided}, i32 {portable}, i32 {self._hide(f'i32 {bare}')}")
+
+    def special(self, name: str, arguments: list[Operand]) -> Operand:
+        if name == "entry_point":
+            return self.let(f"ptrtoint ptr @{arguments[0]} to i32")
+        if name not in _INSTRUCTIONS:
+            kernel, line = self.where
+            raise kernel.error(f"{name}() exists only on the host", line)
+        self.do(f"{_FENCE}\n{_INSTRUCTIONS[name]}\n{_FENCE}")
+        return 0
+
+
+class ThumbProgram:
+    """One chip's kernels, optimised. Those in `called` get MicroPython's calling convention too."""
+
+    def __init__(self, kernels: list[Kernel], called: Collection[Kernel]) -> None:
+        builders = {kernel: ThumbBuilder(kernel) for kernel in kernels if "inline" not in kernel.marks}
+        bodies = {kernel: lower(builder) for kernel, builder in builders.items()}
+        in_ram = [kernel for kernel in builders if "realtime" in kernel.marks]
+        for kernel in in_ram:
+            in_ram.extend(builders[kernel].callees.difference(in_ram))
+
+        parts = [_PRELUDE, chip_glue.DECLARATIONS]
+        for kernel, builder in builders.items():
+            # Inlined into a caller in flash, real-time code would no longer be in RAM.
+            apart = bool(kernel.marks & {"routine", "realtime"})
+            # A copy that only its callers need may go once it is inlined: RAM is scarce.
+            private = kernel in in_ram and not apart and kernel not in called
+            section = RAM_SECTION if kernel in in_ram else f".text.{kernel.symbol}"
+            parameters = ", ".join(map(builder.typed, builder.parameters()))
+            parts.append(
+                f"define {'internal ' * private}{builder.ir_type(kernel.result)} @{kernel.symbol}({parameters})"
+                f' #0 {"noinline " * apart}section "{section}" {bodies[kernel]}'
+            )
+            if kernel in called and chip_glue.has_fast_path(kernel):
+                parts.append(chip_glue.fast_path(ThumbBuilder(kernel)))
+        self._ir = str(llvm.optimise("\n".join(parts), _machine(), level=2, expand_loops=False))
+
+    def _module(self) -> "ModuleRef":
+        # LLVM turns some chains of `if` into tables, which real-time code must find in RAM.
+        ir = re.sub(r"(?m)^(@.* constant .*?)(, align \d+)?$", rf'\1, section "{_RAM_TABLES}"\2', self._ir)
+        return llvm.parse(ir, _machine())
+
+    def assembly(self) -> str:
+        return str(_machine().emit_assembly(self._module()))
+
+    def object_file(self) -> bytes:
+        code: bytes = _machine().emit_object(self._module())
+        _refuse_calls_into_flash(ELFFile(io.BytesIO(code)))
+        return code
+
+
+def _machine() -> llvm.Machine:
+    target = llvm.binding.Target.from_triple("thumbv6m-none-eabi")
+    return target.create_target_machine("cortex-m0plus", "+strict-align", 2, "static", "small")
+
+
+def _refuse_calls_into_flash(elf: ELFFile) -> None:
+    relocations = elf.get_section_by_name(".rel" + RAM_SECTION)
+    if not isinstance(relocations, RelocationSection):
+        return
+    symbols = list(elf.get_section(relocations["sh_link"]).iter_symbols())
+    in_ram = {elf.get_section_index(name) for name in (RAM_SECTION, _RAM_TABLES)}
+    for relocation in relocations.iter_relocations():
+        target = symbols[relocation["r_info_sym"]]
+        if target["st_shndx"] not in in_ram:
+            (user,) = (
+                symbol.name
+                for symbol in symbols
+                if symbol["st_shndx"] == relocations["sh_info"]
+                and 0 <= relocation["r_offset"] - (symbol["st_value"] & ~1) < symbol["st_size"]
+            )
+            raise KernelError(f"the real-time kernel {user} needs {target.name or 'data'}, which is in flash")
