@@ -11,9 +11,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
+    game = game_folder(options.game)  # before the slow imports
     from twinbeam.emulator.console import EmulatedConsole
     from twinbeam.player.loop import play
 
-    game = game_folder(options.game)
     with EmulatedConsole(game) as console:
         return play(console, options, window_title=game.resolve().name if options.window else None)

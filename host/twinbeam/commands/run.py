@@ -11,9 +11,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
+    game = game_folder(options.game)  # before the slow imports
     from twinbeam.player.loop import play
     from twinbeam.simulator.console import Console
 
-    game = game_folder(options.game)
     with Console(game) as console:
         return play(console, options, window_title=None if options.headless else game.resolve().name)

@@ -6,8 +6,8 @@ from pathlib import Path
 from twinbeam.errors import TwinbeamError
 from twinbeam.player.buttons import parse_press
 
-_CONTROLS = """In a window: arrows or WASD steer, Z or Space is A, X is B, Enter is START, Backspace is SELECT,
-F11 fills the screen and Esc quits. Gamepads work as soon as they are plugged in."""
+_CONTROLS = """In a window: arrows or WASD steer, Z or Space is A, X is B, Enter is START, Backspace is
+SELECT, F11 fills the screen and Esc quits. Gamepads work as soon as they are plugged in."""
 
 
 def add_play_arguments(parser: ArgumentParser) -> None:

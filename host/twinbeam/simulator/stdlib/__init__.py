@@ -1,4 +1,4 @@
-"""What a game can import in the simulator: MicroPython 1.25's modules, with only the names they have there."""
+"""What a game can import in the simulator: MicroPython 1.25's modules, with only the names they have."""
 
 from collections.abc import Callable
 from importlib import import_module

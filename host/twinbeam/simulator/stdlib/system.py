@@ -1,4 +1,4 @@
-"""`gc`, `micropython` and `sys`. The simulator has no model of the board's heap: the emulator measures that."""
+"""`gc`, `micropython` and `sys`. The board's heap is not modelled here: the emulator measures it."""
 
 import sys
 import traceback
