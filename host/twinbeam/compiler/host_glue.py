@@ -153,10 +153,12 @@ def built_in(build: HostBuilder) -> str:
             box = "PyBool_FromLong" if kernel.result == BOOL else "PyLong_FromLongLong"
             wide = build.let(f"sext i32 {result} to i64")
             build.end(f"ret ptr {build.let(f'call ptr @{box}(i64 {wide})')}")
-    report = f"call ptr (ptr, ptr, ...) @PyObject_CallFunction(ptr {item(2)}, ptr @two_ints, i32 {fault}, i32 {result})"
+    details = f"ptr {item(2)}, ptr @two_ints, i32 {fault}, i32 {result}"
+    report = f"call ptr (ptr, ptr, ...) @PyObject_CallFunction({details})"
     build.end(f"ret ptr {build.let(report)}")
     build.enter(slow)
     release_buffers()
     passed_on = f"call ptr @PyObject_Vectorcall(ptr {item(3)}, ptr %arguments, i64 %count, ptr %keywords)"
     build.do(f"ret ptr {build.let(passed_on)}")
-    return f"define ptr @{kernel.symbol}.call(ptr %self, ptr %arguments, i64 %count, ptr %keywords) #0 {build.body()}"
+    parameters = "ptr %self, ptr %arguments, i64 %count, ptr %keywords"
+    return f"define ptr @{kernel.symbol}.call({parameters}) #0 {build.body()}"

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from llvmlite import binding
+
 from twinbeam.paths import cache_dir
 
 from . import host, host_glue, llvm
@@ -45,10 +47,10 @@ class _Library:
         listing = json.loads(header)
         self.faults: list[host.Fault] = listing["faults"]
         for name in set(re.findall(r"@(_?Py\w+)", host_glue.PRELUDE)):
-            llvm.binding.add_symbol(name, ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, name)))
+            binding.add_symbol(name, ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, name)))
         machine = _machine()
-        self._engine = llvm.binding.create_mcjit_compiler(llvm.parse("", machine), machine)
-        self._engine.add_object_file(llvm.binding.ObjectFileRef.from_data(code))
+        self._engine = binding.create_mcjit_compiler(llvm.parse("", machine), machine)
+        self._engine.add_object_file(binding.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         self.methods = {
             kernel.symbol: _MethodDefinition(
@@ -66,7 +68,7 @@ _libraries: dict[str, _Library] = {}
 
 
 def built_ins(language: Language, fingerprint: bytes) -> dict[Kernel, Callable[..., Any]]:
-    """A built-in for each kernel that Python can call. The fingerprint covers all that the code depends on."""
+    """A built-in for each kernel that Python can call. The fingerprint stands for the sources."""
     library = _library(hashlib.sha256(_toolchain() + fingerprint).hexdigest()[:32], language.kernels)
     files = {kernel.function.__module__: kernel.file for kernel in language.kernels}
     memory = language.memory
@@ -124,13 +126,13 @@ def _compile(kernels: list[Kernel]) -> bytes:
     return json.dumps({"faults": list(faults), "built_ins": called}).encode() + b"\n" + code
 
 
-def _machine() -> llvm.Machine:
-    target = llvm.binding.Target.from_triple(llvm.binding.get_process_triple())
+def _machine() -> binding.TargetMachine:
+    target = binding.Target.from_triple(binding.get_process_triple())
     return target.create_target_machine(*_processor(), opt=3, jit=True)
 
 
 def _processor() -> tuple[str, str]:
-    return llvm.binding.get_host_cpu_name(), llvm.binding.get_host_cpu_features().flatten()
+    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """The use of LLVM that both targets share. Importing it loads LLVM, so it is imported late."""
 
 import llvmlite
-import llvmlite.binding as binding
+from llvmlite import binding
 
 binding.initialize_all_targets()
 binding.initialize_all_asmprinters()
@@ -9,17 +9,16 @@ binding.initialize_all_asmprinters()
 binding.set_option("twinbeam", "-replexitval=never")
 
 VERSION: str = llvmlite.__version__
-Machine = binding.TargetMachine
 
 
-def parse(ir: str, machine: Machine) -> binding.ModuleRef:
+def parse(ir: str, machine: binding.TargetMachine) -> binding.ModuleRef:
     header = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
     module = binding.parse_assembly(header + ir)
     module.verify()
     return module
 
 
-def optimise(ir: str, machine: Machine, level: int, expand_loops: bool) -> binding.ModuleRef:
+def optimise(ir: str, machine: binding.TargetMachine, level: int, expand_loops: bool) -> binding.ModuleRef:
     module = parse(ir, machine)
     options = binding.create_pipeline_tuning_options(speed_level=level)
     options.loop_unrolling = options.loop_interleaving = expand_loops

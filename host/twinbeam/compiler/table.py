@@ -32,7 +32,8 @@ def imports_kernel(source: bytes) -> bool:
 @functools.lru_cache(maxsize=512)
 def _code(source: bytes, path: Path) -> CodeType:
     # MicroPython never evaluates annotations.
-    return compile(source, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    code: CodeType = compile(source, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    return code
 
 
 class ModuleTable:

@@ -3,23 +3,25 @@
 import io
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
+from elftools.elf.sections import SymbolTableSection
+from llvmlite import binding
 
 from . import chip_glue, llvm
 from .builder import Builder, Operand, Value
 from .errors import KernelError
 from .language import Kernel
-from .layout import NONE, Pointer
+from .layout import NONE, Pointer, unsigned
 from .statements import lower
-
-if TYPE_CHECKING:
-    from llvmlite.binding import ModuleRef
 
 RAM_SECTION = ".time_critical.kernels"
 _RAM_TABLES = ".time_critical.kernel_tables"
+_ACCESS = re.compile(
+    r"((?:load|store) (?:volatile )?i(8|16|32)\b[^,\n]*, ptr )inttoptr \(i32 (-?\d+) to ptr\)"
+)
+_MAX_OFFSET = 31  # in units of the access's size
 _FENCE = 'call void asm sideeffect "", "~{memory}"()'
 _INSTRUCTIONS = {
     "barrier": "",
@@ -86,7 +88,9 @@ class ThumbBuilder(Builder):
             return portable
         # LLVM leaves shifts by 32 or more undefined, and the processor does not. Unless LLVM can
         # tell which kind this is, it gets one bare instruction about which it can assume nothing.
-        bare = self.let(f"{operation} i32 {self._hide(f'i32 {value}')}, {self._hide(f'i32 {count}')}")
+        # The spare operand keeps the two sides of `a >> a` from being seen as equal.
+        hidden_count = self.let(f'call i32 asm "", "=l,0,i"(i32 {count}, i32 0) #1')
+        bare = self.let(f"{operation} i32 {self._hide(f'i32 {value}')}, {hidden_count}")
         decided = self.let(f"call i1 @llvm.is.constant.i32(i32 {self.compare('ult', count, 32)})")
         return self.let(f"select i1 {decided}, i32 {portable}, i32 {self._hide(f'i32 {bare}')}")
 
@@ -118,18 +122,14 @@ class ThumbProgram:
             private = kernel in in_ram and not apart and kernel not in called
             section = RAM_SECTION if kernel in in_ram else f".text.{kernel.symbol}"
             parameters = ", ".join(map(builder.typed, builder.parameters()))
-            parts.append(
-                f"define {'internal ' * private}{builder.ir_type(kernel.result)} @{kernel.symbol}({parameters})"
-                f' #0 {"noinline " * apart}section "{section}" {bodies[kernel]}'
-            )
+            head = f"{'internal ' * private}{builder.ir_type(kernel.result)} @{kernel.symbol}({parameters})"
+            parts.append(f'define {head} #0 {"noinline " * apart}section "{section}" {bodies[kernel]}')
             if kernel in called and chip_glue.has_fast_path(kernel):
                 parts.append(chip_glue.fast_path(ThumbBuilder(kernel)))
         self._ir = str(llvm.optimise("\n".join(parts), _machine(), level=2, expand_loops=False))
 
-    def _module(self) -> "ModuleRef":
-        # LLVM turns some chains of `if` into tables, which real-time code must find in RAM.
-        ir = re.sub(r"(?m)^(@.* constant .*?)(, align \d+)?$", rf'\1, section "{_RAM_TABLES}"\2', self._ir)
-        return llvm.parse(ir, _machine())
+    def _module(self) -> binding.ModuleRef:
+        return llvm.parse(_share_base_addresses(_tables_into_ram(self._ir)), _machine())
 
     def assembly(self) -> str:
         return str(_machine().emit_assembly(self._module()))
@@ -140,8 +140,40 @@ class ThumbProgram:
         return code
 
 
-def _machine() -> llvm.Machine:
-    target = llvm.binding.Target.from_triple("thumbv6m-none-eabi")
+def _tables_into_ram(ir: str) -> str:
+    """LLVM turns some chains of `if` into tables, which real-time code must find in RAM."""
+    return re.sub(r"(?m)^(@.* constant .*?)(, align \d+)?$", rf'\1, section "{_RAM_TABLES}"\2', ir)
+
+
+def _share_base_addresses(ir: str) -> str:
+    """Make each function reach neighbouring constant addresses by immediate offsets from one literal.
+
+    Left alone, LLVM works each of them out in a register. It does keep an offset from a symbol.
+    """
+    bases: set[int] = set()
+
+    def in_function(function: re.Match[str]) -> str:
+        base_of: dict[tuple[int, int], int] = {}
+        base = None
+        for address, bits in sorted({(int(m[3]), int(m[2])) for m in _ACCESS.finditer(function[0])}):
+            if base is None or address - base > _MAX_OFFSET * bits // 8:
+                base = address & ~3
+            base_of[address, bits] = base
+        bases.update(base_of.values())
+
+        def rewrite(access: re.Match[str]) -> str:
+            start = base_of[int(access[3]), int(access[2])]
+            return f"{access[1]}getelementptr (i8, ptr @at.{unsigned(start)}, i32 {int(access[3]) - start})"
+
+        return _ACCESS.sub(rewrite, function[0])
+
+    ir = re.sub(r"(?ms)^define .*?^}", in_function, ir)
+    aliases = (f"@at.{unsigned(b)} = private alias i8, ptr inttoptr (i32 {b} to ptr)" for b in sorted(bases))
+    return "\n".join([ir, *aliases])
+
+
+def _machine() -> binding.TargetMachine:
+    target = binding.Target.from_triple("thumbv6m-none-eabi")
     return target.create_target_machine("cortex-m0plus", "+strict-align", 2, "static", "small")
 
 
@@ -149,8 +181,12 @@ def _refuse_calls_into_flash(elf: ELFFile) -> None:
     relocations = elf.get_section_by_name(".rel" + RAM_SECTION)
     if not isinstance(relocations, RelocationSection):
         return
-    symbols = list(elf.get_section(relocations["sh_link"]).iter_symbols())
-    in_ram = {elf.get_section_index(name) for name in (RAM_SECTION, _RAM_TABLES)}
+    table = elf.get_section(relocations["sh_link"])
+    assert isinstance(table, SymbolTableSection)
+    symbols = list(table.iter_symbols())
+    in_ram = {
+        n for n, section in enumerate(elf.iter_sections()) if section.name in (RAM_SECTION, _RAM_TABLES)
+    }
     for relocation in relocations.iter_relocations():
         target = symbols[relocation["r_info_sym"]]
         if target["st_shndx"] not in in_ram:
