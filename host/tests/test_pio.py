@@ -31,7 +31,7 @@ def is_wait_irq(opcode):
 
 
 def run(name, clocks, *, outputs=0, fifo=(), flag=None, raised_at=(), **setup):
-    """The (clock, pins) of each change of the outputs, the (clock, flag) of each `irq`, and the last state."""
+    """Returns (clock, pins) for each change of the outputs, (clock, flag) for each `irq`, the last state."""
     program = assemble(PIO / f"{name}.pio")
     opcodes = list(program.instructions)
     for index, opcode in enumerate(opcodes):

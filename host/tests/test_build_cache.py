@@ -1,0 +1,84 @@
+"""The parts of the firmware build that need no toolchain."""
+
+import os
+import sys
+
+import pytest
+
+from twinbeam import build
+from twinbeam.build import tools, upstream
+from twinbeam.errors import ToolMissing
+
+
+@pytest.fixture
+def bare_machine(tmp_path, monkeypatch):
+    monkeypatch.setenv("TWINBEAM_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("MICROPY_DIR", raising=False)
+
+
+def test_a_missing_toolchain_says_what_to_install(bare_machine):
+    with pytest.raises(ToolMissing, match="apt-get install gcc-arm-none-eabi"):
+        build.images()
+
+
+def test_without_apt_the_advice_is_micropy_dir(bare_machine, tmp_path):
+    with pytest.raises(ToolMissing, match="Set MICROPY_DIR"):
+        upstream.copy_to(tmp_path / "copy", tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_installed_wheel_uses_its_own_images_and_a_checkout_does_not(bare_machine, tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "_SHIPPED", tmp_path)
+    with pytest.raises(ToolMissing):
+        build.images()
+    monkeypatch.setattr(build, "FIRMWARE", build._PACKAGE / "data/firmware")
+    assert build.images()["video"] == build.Image(tmp_path / "video.uf2", tmp_path / "video.elf")
+
+
+def test_micropy_dir_is_checked_and_its_edits_are_noticed(tmp_path, monkeypatch):
+    monkeypatch.setenv("MICROPY_DIR", str(tmp_path))
+    with pytest.raises(ToolMissing, match="has no py.*git submodule"):
+        upstream.identity()
+
+    for part in upstream._PARTS:
+        (tmp_path / part).mkdir(parents=True)
+    config = (
+        "#define MICROPY_VERSION_MAJOR 1\n#define MICROPY_VERSION_MINOR {}\n#define MICROPY_VERSION_MICRO 0\n"
+    )
+    (tmp_path / "py/mpconfig.h").write_text(config.format(24))
+    with pytest.raises(ToolMissing, match=r"holds MicroPython 1\.24\.0"):
+        upstream.identity()
+
+    (tmp_path / "py/mpconfig.h").write_text(config.format(25))
+    before = upstream.identity()
+    assert upstream.identity() == before
+    (tmp_path / "py/vm.c").write_text("// edited")
+    assert upstream.identity() != before
+
+
+def test_a_digest_follows_names_and_contents_but_not_places(tmp_path):
+    for name, text in (("one", "x = 1"), ("copy", "x = 1"), ("other", "x = 2")):
+        (tmp_path / name).write_text(text)
+    digest = tools.digest({"a": tmp_path / "one"})
+    assert tools.digest({"a": tmp_path / "copy"}) == digest
+    assert tools.digest({"a": tmp_path / "other"}) != digest
+    assert tools.digest({"b": tmp_path / "one"}) != digest
+    assert tools.digest({"a": tmp_path / "one"}, ["fact"]) != digest
+
+
+def test_pruning_spares_the_newest_and_whatever_may_be_in_use(tmp_path):
+    for second, name in enumerate("abcd"):
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (second, second))
+    tools.touch(tmp_path / "a")
+    tools.prune(tmp_path, keep=2)
+    assert sorted(os.listdir(tmp_path)) == ["a", "d"]
+    tools.touch(tmp_path / "d")
+    tools.prune(tmp_path, keep=1)
+    assert sorted(os.listdir(tmp_path)) == ["a", "d"]
+
+
+def test_a_failed_step_reports_its_output():
+    with pytest.raises(build.BuildError, match="line 3 is wrong"):
+        tools.run(sys.executable, "-c", "raise SystemExit('line 3 is wrong')")
