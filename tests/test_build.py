@@ -1,6 +1,5 @@
 """The real images, and the build's behaviour on a tiny firmware of the test's own."""
 
-import random
 import struct
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -91,7 +90,7 @@ def test_a_kernel_and_its_region_are_linked(boot):
 
 
 def test_an_image_that_would_grow_into_storage_is_refused(boot):
-    boot.write_text(f"print({random.Random(1).randbytes(300_000)!r})\n")
+    boot.write_text("".join(f"print({str(n) * 500!r})\n" for n in range(100, 300)))
     with pytest.raises(build.BuildError, match="FLASH' overflowed"):
         build.images()
 

@@ -2,3 +2,4 @@
 
 VERSION: str
 BUILD: int  # a 30-bit hash of the firmware's sources, the same on both chips
+RAM_BYTES: int  # what this chip's regions take, from the start of RAM

@@ -1,6 +1,6 @@
 """The two firmware images, built on demand and cached by content."""
 
-import tempfile
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -53,31 +53,33 @@ def _cached() -> Path:
             return result
         require_toolchain()
         result.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(cache / "lock"), tempfile.TemporaryDirectory(dir=cache) as work:
+        with FileLock(cache / "lock"):
             if not result.exists():
-                built = _build(cache, Path(work), build_number=int(sources, 16) % 2**30)
+                built = _build(cache, build_number=int(sources, 16) % 2**30)
                 # A file saved during the build would leave images that belie their name.
                 if _source_hash() == sources:
                     built.rename(result)
             prune(result.parent, keep=8)
 
 
-def _build(cache: Path, work: Path, build_number: int) -> Path:
+def _build(cache: Path, build_number: int) -> Path:
     from twinbeam.compiler import stage  # LLVM takes longer to load than a cached image to find
 
-    generated = {
-        "pio_programs.py": pio.module_text(PIO),
-        "build_info.py": f"VERSION = {version('twinbeam')!r}\nBUILD = {build_number}\n",
-    }
+    programs = pio.module_text(PIO)
     micropython = runtime.compiled(cache)
+    work = cache / "work"  # kept until the next build, for a look at what was frozen
+    shutil.rmtree(work, ignore_errors=True)
     out = work / "images"
-    out.mkdir()
+    out.mkdir(parents=True)
     with ThreadPoolExecutor() as pool:  # one chip links while the next one's kernels compile
         links = []
         for role in chips.ROLES:
             staged = stage(chips.board_sources(role), work / role)
-            for name, text in generated.items():
-                (work / role / "modules" / name).write_text(text)
+            modules = work / role / "modules"
+            (modules / "pio_programs.py").write_text(programs)
+            (modules / "build_info.py").write_text(
+                f"VERSION = {version('twinbeam')!r}\nBUILD = {build_number}\nRAM_BYTES = {staged.ram_bytes}\n"
+            )
             links.append(pool.submit(link_image, micropython, role, work / role, staged.ram_bytes, out))
         for linked in links:
             linked.result()

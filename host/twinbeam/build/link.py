@@ -29,22 +29,12 @@ def link_image(runtime: Runtime, role: str, staged: Path, region_bytes: int, out
     shutil.copy(BOARDS / f"{role}.ld", staged / "chip.ld")
 
     elf, binary = out / f"{role}.elf", staged / "image.bin"
-    run(
-        GCC, *runtime.compile_arguments, "-c", staged / "image.c", "-o", staged / "image.o", cwd=runtime.build
-    )
-    run(
-        *(
-            GCC,
-            staged / "image.o",
-            staged / "kernels.o",
-            *runtime.link_arguments,
-            "--specs=nano.specs",
-            "-lm",
-        ),
-        *(f"-Wl,--defsym=__regions_size={region_bytes}", "-L", staged, "-T", BOARDS / "image.ld"),
-        *("-Xlinker", f"-Map={elf.with_suffix('.map')}", "-Wl,--strip-debug", "-o", elf),
-        cwd=runtime.build,
-    )
+    image = staged / "image.o"
+    run(GCC, *runtime.compile_arguments, "-c", staged / "image.c", "-o", image, cwd=runtime.build)
+    inputs = (image, staged / "kernels.o", *runtime.link_arguments, "--specs=nano.specs", "-lm")
+    layout = (f"-Wl,--defsym=__regions_size={region_bytes}", f"-L{staged}", f"-T{BOARDS / 'image.ld'}")
+    outputs = ("-Xlinker", f"-Map={elf.with_suffix('.map')}", "-Wl,--strip-debug", f"-o{elf}")
+    run(GCC, *inputs, *layout, *outputs, cwd=runtime.build)
     run(OBJCOPY, "-O", "binary", elf, binary)
     run(
         *(sys.executable, runtime.tree / "tools/uf2conv.py", binary, "--convert"),
