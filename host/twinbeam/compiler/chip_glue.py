@@ -205,7 +205,6 @@ static mp_obj_t kernels_init(void) {
     mp_map_t *modules = &MP_STATE_VM(mp_loaded_modules_dict).map;
     mp_obj_t name = MP_OBJ_NEW_QSTR(MP_QSTR__kernels);
     if (!mp_map_lookup(modules, name, MP_MAP_LOOKUP)) {
-        memset((void *)$ram, 0, $ram_bytes);
         loaded = m_malloc0(sizeof *loaded);
         loaded->module = (mp_obj_module_t) {{&mp_type_module}, (mp_obj_dict_t *)&kernels_globals};
         mp_map_lookup(modules, name, MP_MAP_LOOKUP_ADD_IF_NOT_FOUND)->value = loaded;

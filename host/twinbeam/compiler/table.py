@@ -1,17 +1,13 @@
 """One chip's modules on a PC."""
 
-import __future__
-
 import builtins as python_builtins
-import functools
-import importlib.util
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any, Literal
 
 from .host import HostBuilder
+from .importer import Importer
 from .language import Kernel, Language, Region
 from .memory import Memory
 from .statements import lower
@@ -29,15 +25,8 @@ def imports_kernel(source: bytes) -> bool:
     return re.search(rb"(?m)^(from kernel import|import kernel\b)", source) is not None
 
 
-@functools.lru_cache(maxsize=512)
-def _code(source: bytes, path: Path) -> CodeType:
-    # MicroPython never evaluates annotations.
-    code: CodeType = compile(source, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
-    return code
-
-
-class ModuleTable:
-    """Modules by dotted name, with an `__import__` of their own, over one chip's memory."""
+class ModuleTable(Importer):
+    """Modules whose kernels work on one chip's memory."""
 
     def __init__(
         self,
@@ -47,15 +36,10 @@ class ModuleTable:
         fallback: Callable[[str], Any] | None = None,
         builtins: Mapping[str, object] | None = None,
     ) -> None:
-        self.sources = sources
+        super().__init__(sources, fallback, {**vars(python_builtins), **(builtins or {})})
         self.memory = memory
         self.mode = mode
-        self.modules: dict[str, ModuleType] = {}
         self.language = Language(memory, self.modules)
-        self.builtins = {**vars(python_builtins), **(builtins or {}), "__import__": self._import}
-        self._fallback = fallback
-        self._packages = {name[: dot.start()] for name in sources for dot in re.finditer(r"\.", name)}
-        self._executed: list[bytes] = []
         self._bound = False
 
     @property
@@ -66,19 +50,7 @@ class ModuleTable:
         """Import a module. Until `load_kernels`, its kernels run as plain Python."""
         if name == "kernel":
             return self.language.module
-        if name in self.modules:
-            return self.modules[name]
-        if name not in self.sources and name not in self._packages:
-            if self._fallback is None:
-                raise ModuleNotFoundError(f"no module named {name!r}", name=name)
-            return self._fallback(name)
-        parent, _, child = name.rpartition(".")
-        package = self.load(parent) if parent else None
-        if name not in self.modules:  # unless its package imported it
-            self._execute(name)
-        if package:
-            setattr(package, child, self.modules[name])
-        return self.modules[name]
+        return super().load(name)
 
     def declare_kernels(self) -> None:
         """Execute every module that imports `kernel`, which fixes the regions' addresses."""
@@ -114,21 +86,6 @@ class ModuleTable:
         ]
         return b"\0".join([repr((list(self.modules), constants, self.regions)).encode(), *self._executed])
 
-    def _execute(self, name: str) -> None:
-        module = self.modules[name] = ModuleType(name)
-        path = self.sources.get(name)
-        is_package = path is None or name in self._packages or path.name == "__init__.py"
-        module.__package__ = name if is_package else name.rpartition(".")[0]
-        if path is None:
-            return
-        vars(module).update(__file__=str(path), __builtins__=self.builtins)
-        try:
-            self._executed.append(source := path.read_bytes())
-            exec(_code(source, path), vars(module))
-        except BaseException:
-            del self.modules[name]
-            raise
-
     def _import(
         self,
         name: str,
@@ -137,15 +94,6 @@ class ModuleTable:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
-        importer = globals or {}
-        if level:
-            name = importlib.util.resolve_name("." * level + name, importer.get("__package__"))
-        if name in TYPING_MODULES and importer.get("__name__") in self.sources:
+        if name in TYPING_MODULES and (globals or {}).get("__name__") in self.sources:
             return _OnlyForAnnotations()
-        module = self.load(name)
-        if not fromlist:
-            return self.load(name.partition(".")[0])
-        for child in fromlist:
-            if f"{name}.{child}" in self.sources and not hasattr(module, child):
-                setattr(module, child, self.load(f"{name}.{child}"))
-        return module
+        return super()._import(name, globals, locals, fromlist, level)

@@ -1,0 +1,6 @@
+"""All timing follows from the clocks in a pixel, which the PIO programs count out."""
+
+CLOCKS_PER_PIXEL = 10
+LINE_CYCLES = 800 * CLOCKS_PER_PIXEL
+FRAME_CYCLES = 525 * LINE_CYCLES
+SYSTEM_HZ = 60 * FRAME_CYCLES

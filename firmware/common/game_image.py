@@ -1,0 +1,71 @@
+"""A game as it lies in the game chip's flash. The packer writes these records and the firmware reads them.
+
+    GAME_HEADER   GameHeader: erased first and written last, so that half a game is no game
+    GAME          the bundle: BundleHeader, its tables, the names, the bitmaps, the video chip's art
+    after it      the code and data files, as a MicroPython ROMFS
+
+Offsets inside the bundle count from its start.
+"""
+
+from kernel import I32, U8, U16, Array, Record, array
+
+GAME_MAGIC = 0x31425754  # "TWB1"
+GAME_FORMAT = 1
+STAMP_MASK = 0x3FFFFFFF  # a small int in MicroPython; also what erased flash reads as
+
+
+def stamp_of(crc: int) -> int:
+    """What marks the video chip's art: never 0, which stands for none, nor erased flash."""
+    return crc & STAMP_MASK - 3 | 1
+
+
+class GameHeader(Record):
+    magic: I32
+    format: I32
+    bundle_bytes: I32
+    code: I32  # flash offset
+    code_bytes: I32
+
+
+class BundleHeader(Record):
+    bitmaps: I32
+    bitmap_count: I32
+    palettes: I32
+    palette_count: I32
+    backgrounds: I32
+    background_count: I32
+    # A table of offsets to UTF-8 names, one more than there are bitmaps, palettes and backgrounds.
+    names: I32
+    video_art: I32
+    video_art_bytes: I32
+    video_stamp: I32
+    # Why the packer refused the game's files. The rest is then the bundle of a game with no art.
+    refusal: I32
+    refusal_bytes: I32
+
+
+class BitmapInfo(Record):
+    width: U16
+    height: U16
+    format: U8
+    unused: U8
+    pages: U16
+    # The most runs and the most stored pixels in one row, which set the cost of a line.
+    runs: U16
+    pixels: U16
+    data: I32
+
+
+class PaletteInfo(Record):
+    group: I32  # the same number for a palette and its variants
+    colours: Array[U16] = array(256)
+
+
+class BackgroundInfo(Record):
+    """Its offsets count from the start of the video chip's art. Offset 0 stands for the empty tileset."""
+
+    tileset: I32
+    tile_count: I32
+    map: I32  # cells, each row padded to a whole word
+    columns: I32
+    rows: I32

@@ -1,0 +1,38 @@
+"""Every write to flash goes through here, where it cannot reach the firmware."""
+
+from common.flash_map import FIRMWARE_END, FLASH, SECTOR
+from hal import flash
+from kernel import view
+
+PAGE = 256
+
+
+def _check(offset: int, length: int) -> None:
+    # Past the end, addresses wrap around onto the firmware.
+    if offset < FIRMWARE_END or offset + length > flash.size():
+        raise ValueError(f"{length} bytes at {offset} are outside the writable flash")
+
+
+def erase(offset: int) -> None:
+    _check(offset, SECTOR)
+    flash.erase(offset)
+
+
+def program(offset: int, data: bytes | bytearray | memoryview) -> None:
+    """Write from the start of an erased page, within one sector."""
+    _check(offset, len(data))
+    whole = len(data) // PAGE * PAGE
+    if whole:
+        flash.program(offset, memoryview(data)[:whole])
+    if whole < len(data):
+        flash.program(offset + whole, (bytes(data[whole:]) + b"\xff" * PAGE)[:PAGE])
+
+
+def write(offset: int, data: bytes | bytearray | memoryview) -> None:
+    """Replace the sectors from `offset`, but for those that already hold their part of `data`."""
+    _check(offset, len(data))
+    for start in range(0, len(data), SECTOR):
+        part = memoryview(data)[start : start + SECTOR]
+        if view(FLASH + offset + start, len(part)) != part:
+            erase(offset + start)
+            program(offset + start, part)

@@ -1,0 +1,1 @@
+"""The only code that touches the hardware. The simulator has a package of the same name and shape."""

@@ -1,0 +1,23 @@
+"""Brings either chip to its working clock, with its regions zeroed."""
+
+import time
+
+import machine
+from build_info import RAM_BYTES
+
+from common.clock import SYSTEM_HZ
+from common.memory import clear
+from hal.halt import halt
+
+_RAM = 0x20000000
+_REGULATOR = 0x40064000
+_ON_AT_1V20 = 0xD1
+
+
+def start() -> None:
+    halt()
+    if machine.freq() != SYSTEM_HZ:
+        machine.mem32[_REGULATOR] = _ON_AT_1V20
+        time.sleep_ms(1)
+        machine.freq(SYSTEM_HZ)
+    clear(_RAM, RAM_BYTES)

@@ -1,0 +1,66 @@
+"""DMA channels: who owns which, and their registers."""
+
+from kernel import Register, inline
+
+# Channels 6 to 8 are the mover's.
+LINK = 9
+LINK_CRC = 10  # on the game chip
+PIXELS = 10  # on the video chip
+STREAM = 11
+OWNED = 0xFC0
+
+READ = 0
+WRITE = 1
+COUNT = 2
+CONTROL_AND_GO = 3
+CONTROL = 4
+WRITE_AND_GO = 11
+READ_AND_GO = 15
+
+ENABLE = 1
+URGENT = 1 << 1
+HALFWORDS = 1 << 2
+WORDS = 2 << 2
+STEP_READ = 1 << 4
+STEP_WRITE = 1 << 5
+CHAIN_SHIFT = 11  # chaining a channel to itself means no chaining
+PACE_SHIFT = 15
+UNPACED = 0x3F << PACE_SHIFT
+SNIFF = 1 << 23
+
+_BASE = 0x50000000
+_SNIFF_CONTROL = Register(_BASE + 0x434)
+CRC_ADDRESS = _BASE + 0x438
+CRC = Register(CRC_ADDRESS)
+CRC_SEED = 0xFFFFFFFF
+_ABORT = Register(_BASE + 0x444)
+
+
+@inline
+def channel(number: int) -> Register:
+    return Register(_BASE + number * 0x40)
+
+
+@inline
+def busy(number: int) -> bool:
+    return channel(number)[CONTROL_AND_GO] << 7 < 0
+
+
+@inline
+def set_up(number: int, read: int, write: int, count: int, control: int, then: int) -> None:
+    """Without starting it. `then` is the channel to start afterwards, or itself."""
+    registers = channel(number)
+    registers[READ], registers[WRITE], registers[COUNT] = read, write, count
+    registers[CONTROL] = ENABLE | control | then << CHAIN_SHIFT
+
+
+@inline
+def sniff_crc32(number: int) -> None:
+    _SNIFF_CONTROL[0] = 1 | number << 1
+
+
+@inline
+def abort(channels: int) -> None:
+    _ABORT[0] = channels
+    while _ABORT[0] & channels:
+        pass

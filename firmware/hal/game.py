@@ -1,0 +1,38 @@
+"""Starts the game chip's link, and runs a game from its flash."""
+
+import io
+import os
+import random
+import sys
+
+import vfs
+from pio_programs import LINK_SEND
+from uctypes import bytearray_at
+
+from hal import game_io, game_link, pio
+
+_FOLDER = "/rom"
+_MAIN = "_main"  # the game's main.py: the firmware has the name `main`
+
+
+def start() -> None:
+    pio.load(pio.LINK, (LINK_SEND,))
+    game_link.launch()
+
+
+def run(code: int, length: int) -> None:
+    """Run the main module of the ROMFS at this address."""
+    vfs.mount(vfs.VfsRom(bytearray_at(code, length)), _FOLDER)
+    os.chdir(_FOLDER)
+    sys.path[:] = [_FOLDER, ".frozen"]
+    random.seed(0)
+    try:
+        __import__(_MAIN, None, None, False)  # type: ignore[arg-type]  # False names it __main__
+    except SystemExit:
+        pass
+    except Exception as error:
+        trace = io.StringIO()
+        sys.print_exception(error, trace)
+        game_io.report(trace.getvalue())
+        return
+    game_io.report("The game has ended.\n")

@@ -1,0 +1,17 @@
+"""Stops all that runs by itself: a soft reset leaves core 1, DMA and PIO going."""
+
+from hal import core1, dma, pio, stream
+from kernel import kernel
+
+
+@kernel
+def halt() -> None:
+    core1.stop()
+    pio.block(pio.VGA)[pio.CONTROL] = 0
+    pio.block(pio.LINK)[pio.CONTROL] = 0
+    # A channel that is aborted can still start the one chained to it, unless that is switched off.
+    for number in range(12):
+        if dma.OWNED >> number & 1:
+            dma.channel(number)[dma.CONTROL] = 0
+    dma.abort(dma.OWNED)
+    stream.cancel()

@@ -1,0 +1,10 @@
+"""Runs at every start and soft reset, so that gfx works at the REPL too."""
+
+from build_info import BUILD
+
+from hal import chip, game
+from rp2_game import frame
+
+chip.start()
+frame.start(BUILD)
+game.start()

@@ -1,0 +1,39 @@
+"""Argument checks, worded for the game's author."""
+
+from kernel import Rounded, kernel
+
+FAR = 1 << 29  # off every screen and outside every world
+_WINDOW_PIXELS = 1024
+
+
+def wrong_type(name: str, wanted: str, value: object) -> TypeError:
+    return TypeError(name + " must be " + wanted + ", not " + type(value).__name__)
+
+
+def within(name: str, value: int, low: int, high: int) -> None:
+    if not isinstance(value, int):
+        raise wrong_type(name, "an int", value)
+    if not low <= value <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+
+
+def text(value: object, scale: int) -> None:
+    if scale != 1 and scale != 2:
+        raise ValueError(f"the size of text is 1 or 2, not {scale}")
+    if not (isinstance(value, str) or isinstance(value, bytes) or isinstance(value, bytearray)):
+        raise wrong_type("the text", "a str", value)
+
+
+def _far_pixel(value: float) -> int:
+    if isinstance(value, int):
+        # Local mode wraps the camera, so the remainder still matters.
+        return (FAR if value > 0 else -FAR) + value % _WINDOW_PIXELS
+    if not isinstance(value, float):
+        raise wrong_type("a coordinate", "a number", value)
+    return FAR if value > 0 else -FAR
+
+
+@kernel(otherwise=_far_pixel)
+def pixel(value: Rounded) -> int:
+    """A coordinate, rounded. NaN and huge numbers are far away."""
+    return value

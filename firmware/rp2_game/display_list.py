@@ -1,0 +1,141 @@
+"""Adds entries to the list of the picture being made."""
+
+from common.bitmap import CLIPPED, FLIP_H, FLIP_V, FORMAT_SHIFT, RECTANGLE
+from common.glyphs import FULL_BLOCK, GLYPHS, NO_GLYPH, SPACE, glyph_of
+from common.limits import HEIGHT, MAX_ENTRIES, WIDTH
+from common.mirror import MIRROR
+from kernel import I32, U16, Array, Bytes, Record, Rounded, address, array, inline, kernel, region, routine
+from rp2_game import library, pool
+from rp2_game.checks import pixel, wrong_type
+from rp2_game.entries import DisplayList, Entry
+from rp2_game.pool import PAGE, POOL, RESIDENT
+
+
+class Builder(Record):
+    list: I32  # the address of the list being made
+    shown: I32  # and of the last one
+    count: I32
+    clip_left: I32
+    clip_top: I32
+    clip_right: I32
+    clip_bottom: I32
+    used: I32
+    unknown: I32
+    offscreen: I32
+    overflow: I32
+    missing: I32
+    dropped: I32
+    ids: Array[U16] = array(MAX_ENTRIES)
+
+
+class Lists(Record):
+    both: Array[DisplayList] = array(2)
+
+
+BUILDER = region(Builder)
+LISTS = region(Lists)
+
+
+@kernel
+def start() -> None:
+    BUILDER.list, BUILDER.shown = address(LISTS.both[0]), address(LISTS.both[1])
+    unclip()
+
+
+@kernel
+def clip(x: int, y: int, width: int, height: int) -> None:
+    doubled = MIRROR.scene.doubled
+    BUILDER.clip_left, BUILDER.clip_right = max(x, 0), min(x + width, WIDTH >> doubled)
+    BUILDER.clip_top, BUILDER.clip_bottom = max(y, 0), min(y + height, HEIGHT >> doubled)
+
+
+@kernel
+def unclip() -> None:
+    clip(0, 0, WIDTH, HEIGHT)
+
+
+@inline
+def _add(id: int, x: int, y: int, width: int, height: int, style: int, ink: int) -> bool:
+    """Say whether nothing was lost; what is off screen is not."""
+    left, right = max(x, BUILDER.clip_left), min(x + width, BUILDER.clip_right)
+    top, bottom = max(y, BUILDER.clip_top), min(y + height, BUILDER.clip_bottom)
+    if left >= right or top >= bottom:
+        BUILDER.offscreen += 1
+        return True
+    count = BUILDER.count
+    if count == MAX_ENTRIES:
+        BUILDER.overflow += 1
+        return False
+    entry = Entry(address(DisplayList(BUILDER.list).entries)) + count
+    entry.top, entry.bottom, entry.left, entry.right = top, bottom, left, right
+    entry.x, entry.width, entry.ink = x, width, ink
+    entry.row = height - 1 - (top - y) if style & FLIP_V else top - y
+    entry.style = style if right - left == width else style | CLIPPED
+    if id >= 0:
+        BUILDER.ids[count] = id
+        slot = POOL.slots[id]
+        if not slot.place & RESIDENT and not pool.admit(id):
+            BUILDER.missing += 1
+            return False
+        slot.used_at = POOL.frame
+        entry.page = slot.place & PAGE
+    BUILDER.count = count + 1
+    return True
+
+
+@inline
+def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
+    if not library.is_bitmap(id):
+        BUILDER.unknown += 1
+        return False
+    info = library.bitmap(id)
+    style = info.format << FORMAT_SHIFT | flags & (FLIP_H | FLIP_V)
+    return _add(id & 0xFFFF, x, y, info.width, info.height, style, ink)
+
+
+def _odd_sprite(id: int | None, x: float, y: float, flags: int = 0) -> None:
+    if not isinstance(flags, int):
+        raise wrong_type("a sprite's flags", "an int", flags)
+    sprite(id if id is not None and library.knows(id) else -1, pixel(x), pixel(y), flags & (FLIP_H | FLIP_V))
+
+
+@kernel(otherwise=_odd_sprite)
+def sprite(id: int, x: Rounded, y: Rounded, flags: int = 0) -> None:
+    _add_bitmap(id, x, y, flags, 0)
+
+
+@kernel
+def rectangle(x: int, y: int, width: int, height: int, index: int) -> None:
+    if index:
+        _add(-1, x, y, width, height, RECTANGLE << FORMAT_SHIFT, index)
+
+
+@kernel
+def print_text(x: int, y: int, text: Bytes, scale: int, ink: int) -> bool:
+    whole = True
+    for i in range(len(text)):
+        glyph = glyph_of(text[i])
+        if glyph == NO_GLYPH:
+            continue
+        # The space needs no bitmap, so the full block has its id.
+        id = (scale - 1) * GLYPHS + (SPACE if glyph == FULL_BLOCK else glyph)
+        if glyph != SPACE and not _add_bitmap(id, x, y, 0, ink):
+            whole = False
+        x += 8 * scale
+    return whole
+
+
+@routine
+def follow_moves() -> None:
+    """Point the entries at where their bitmaps will be once the pool's moves are made."""
+    for index in range(BUILDER.count):
+        entry = DisplayList(BUILDER.list).entries[index]
+        entry.page = POOL.slots[BUILDER.ids[index]].place & PAGE
+
+
+@routine
+def swap() -> None:
+    DisplayList(BUILDER.list).count = BUILDER.count
+    BUILDER.list, BUILDER.shown = BUILDER.shown, BUILDER.list
+    BUILDER.used, BUILDER.count = BUILDER.count, 0
+    unclip()

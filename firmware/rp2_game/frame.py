@@ -1,0 +1,66 @@
+"""Ends a frame: hands the picture to core 1 and waits until it is on its way to the screen."""
+
+from common.mirror import MIRROR, Scene, touch
+from common.window import close_rows
+from hal import game_io
+from kernel import address, barrier, kernel, size
+from rp2_game import buttons, crowding, display_list, palettes, pool
+from rp2_game.display_list import BUILDER
+from rp2_game.palettes import COLOURS
+from rp2_game.sprite_zero import FLAG
+from rp2_game.uplink import IDLE, SUBMITTED, UPLINK
+from rp2_game.views import publish_views
+
+
+@kernel
+def start(build: int) -> None:
+    """Set up freshly zeroed memory."""
+    pool.start()
+    display_list.start()
+    palettes.start()
+    FLAG.pending = 1
+    UPLINK.build, UPLINK.shown, UPLINK.must_resend = build, BUILDER.shown, 1
+
+
+@kernel
+def submit(pictures: int) -> None:
+    palettes.publish()
+    moved = publish_views()
+    close_rows(moved and not MIRROR.scene.local)
+    MIRROR.scene.picture += pictures
+    touch(address(MIRROR.scene), size(Scene))
+    pool.close_frame()
+    crowding.plan()
+    if pool.plan_moves():
+        display_list.follow_moves()
+    UPLINK.submitted = BUILDER.list
+    display_list.swap()
+    FLAG.pending = 1
+    barrier()
+    UPLINK.state = SUBMITTED
+
+
+@kernel
+def busy() -> bool:
+    state = UPLINK.state
+    barrier()
+    return state != IDLE or UPLINK.moved_latch != UPLINK.latches
+
+
+def wait() -> None:
+    while busy():
+        game_io.wait()
+
+
+def present(pictures: int = 0) -> None:
+    """Show what has been drawn. The console's own screens do not count as the game's pictures."""
+    wait()  # in case Ctrl-C cut the last wait short
+    submit(pictures)
+    wait()
+
+
+def flip() -> None:
+    if palettes.step_fade():
+        palettes.activate(COLOURS.target_index)
+    present(1)
+    buttons.sample(game_io.buttons())

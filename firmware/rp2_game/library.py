@@ -1,0 +1,151 @@
+"""The bundle in this chip's flash."""
+
+from common.flash_map import FLASH, GAME, GAME_HEADER
+from common.game_image import (
+    GAME_FORMAT,
+    GAME_MAGIC,
+    BackgroundInfo,
+    BitmapInfo,
+    BundleHeader,
+    GameHeader,
+    PaletteInfo,
+)
+from kernel import I32, Bytes, Ptr8, Ptr32, Record, address, below, inline, kernel, region, view
+from rp2_game.checks import wrong_type
+
+BUNDLE = FLASH + GAME
+
+BITMAPS = 0
+PALETTES = 1
+BACKGROUNDS = 2
+
+
+class Library(Record):
+    """All 0 until the bundle is opened."""
+
+    bitmaps: I32  # address
+    bitmap_count: I32
+    palette_count: I32
+    background_count: I32
+
+
+LIBRARY = region(Library)
+
+
+@kernel
+def has_game() -> bool:
+    header = GameHeader(FLASH + GAME_HEADER)
+    return header.magic == GAME_MAGIC and header.format == GAME_FORMAT
+
+
+@kernel
+def open_bundle() -> None:
+    header = BundleHeader(BUNDLE)
+    LIBRARY.bitmaps = BUNDLE + header.bitmaps
+    LIBRARY.bitmap_count = header.bitmap_count
+    LIBRARY.palette_count = header.palette_count
+    LIBRARY.background_count = header.background_count
+
+
+@inline
+def is_bitmap(id: int) -> bool:
+    return below(id, LIBRARY.bitmap_count)
+
+
+@inline
+def bitmap(id: int) -> BitmapInfo:
+    return BitmapInfo(LIBRARY.bitmaps) + id
+
+
+def _odd_id(id: int) -> bool:
+    if not isinstance(id, int):
+        raise wrong_type("a bitmap's id", "an int from gfx.id()", id)
+    return False
+
+
+@kernel(otherwise=_odd_id)
+def knows(id: int) -> bool:
+    return is_bitmap(id)
+
+
+@kernel
+def bitmap_size(id: int) -> int:
+    return bitmap(id).width << 16 | bitmap(id).height
+
+
+@inline
+def palette(index: int) -> PaletteInfo:
+    return PaletteInfo(BUNDLE + BundleHeader(BUNDLE).palettes) + index
+
+
+@inline
+def background(index: int) -> BackgroundInfo:
+    return BackgroundInfo(BUNDLE + BundleHeader(BUNDLE).backgrounds) + index
+
+
+@inline
+def video_art() -> int:
+    return BUNDLE + BundleHeader(BUNDLE).video_art
+
+
+@kernel
+def count(kind: int) -> int:
+    if kind == BITMAPS:
+        return LIBRARY.bitmap_count
+    return LIBRARY.palette_count if kind == PALETTES else LIBRARY.background_count
+
+
+@kernel
+def _name_start(kind: int, index: int) -> int:
+    for earlier in range(kind):
+        index += count(earlier)
+    return BUNDLE + Ptr32(BUNDLE + BundleHeader(BUNDLE).names)[index]
+
+
+@kernel
+def find(kind: int, name: Bytes) -> int:
+    """The index with that name, or -1. Names are sorted; the fonts' are empty, and match nothing."""
+    low, high = 0, count(kind)
+    while low < high and len(name):
+        middle = low + high >> 1
+        known = Ptr8(_name_start(kind, middle))
+        length = _name_start(kind, middle + 1) - address(known)
+        order = length - len(name)
+        for i in range(min(length, len(name))):
+            if known[i] != name[i]:
+                order = known[i] - name[i]
+                break
+        if order == 0:
+            return middle
+        if order < 0:
+            low = middle + 1
+        else:
+            high = middle
+    return -1
+
+
+def read_text(start: int, length: int) -> str:
+    return str(bytes(view(start, length)), "utf-8")
+
+
+def name_of(kind: int, index: int) -> str:
+    start = _name_start(kind, index)
+    return read_text(start, _name_start(kind, index + 1) - start)
+
+
+def require(kind: int, name: str) -> int:
+    """The index of a palette or a background."""
+    what = "palette" if kind == PALETTES else "background"
+    if not isinstance(name, str):
+        raise wrong_type("the name of a " + what, "a str", name)
+    index = find(kind, name)
+    if index < 0:
+        raise _unknown(kind, what, name)
+    return index
+
+
+def _unknown(kind: int, what: str, name: str) -> ValueError:
+    if not count(BITMAPS):
+        return ValueError(f"no {what} '{name}': call gfx.bundle() first")
+    known = ", ".join([name_of(kind, index) for index in range(count(kind))]) or "none"
+    return ValueError(f"no {what} '{name}'; the bundle has: {known}")

@@ -1,0 +1,11 @@
+"""Working memory for one kernel of core 0 at a time. While a flip waits, it holds the pool's moves."""
+
+from common.limits import HEIGHT
+from kernel import I32, Array, Record, array, region
+
+
+class Scratch(Record):
+    words: Array[I32] = array(HEIGHT + 1)
+
+
+SCRATCH = region(Scratch)

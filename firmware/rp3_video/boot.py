@@ -1,0 +1,5 @@
+"""Runs at every start and soft reset."""
+
+from hal import chip
+
+chip.start()

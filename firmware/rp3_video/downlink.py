@@ -1,0 +1,116 @@
+"""The video chip's steps, slot by slot: take a packet, plan a line, keep the tables up to date."""
+
+from common.limits import HEIGHT
+from common.link import BLOCK, END, FIRST_BLOCK, LATCH_SLOT, LINE, SLOTS, End, Packet, Status, status_checksum
+from common.mirror import BLOCK_BYTES, BLOCKS, MIRROR, Palette, block_words
+from hal import mover, stream
+from kernel import I32, U8, Array, Record, address, array, inline, kernel, region, routine, size
+from rp3_video import blender, raster, tileset
+from rp3_video.raster import LEAD, NO_SPRITES, RASTER, RING
+from rp3_video.tileset import STAGING
+
+
+class Downlink(Record):
+    peer_build: I32  # the game chip's; its packets are ignored unless this equals ours
+    silent_frames: I32  # since the last END
+    sequence: I32
+    complete: I32  # whether the mirror is whole and no update is under way
+    palette_changed: I32
+    status: Status
+    report: Status  # as sent: core 0 may be writing to the other
+    before: Array[U8] = array(4)  # the compositor reads seven bytes past each end of a payload
+    inbox: Array[Packet] = array(RING)
+    after: Array[U8] = array(8)
+
+
+DOWNLINK = region(Downlink)
+
+
+@kernel
+def start(build: int, flash_megabytes: int) -> None:
+    """Set up freshly zeroed memory."""
+    DOWNLINK.status.build, DOWNLINK.status.flash_megabytes = build, flash_megabytes
+    RASTER.shown = address(RASTER.lines[0].pixels)
+
+
+@inline
+def inbox(slot: int) -> Packet:
+    """Where a slot's packet goes. The last slot and the first have different places, as they must."""
+    return DOWNLINK.inbox[slot % RING]
+
+
+@routine
+def begin_slot(slot: int) -> None:
+    if slot == 0:
+        DOWNLINK.silent_frames += 1
+        if DOWNLINK.silent_frames > 1:
+            DOWNLINK.status.intact = 0
+    if slot < HEIGHT:
+        if stream.busy():
+            RASTER.late_lines += 1
+            stream.cancel()
+            STAGING.fetched = 0
+        if not raster.prepare(slot):
+            tileset.fetch_some()
+
+
+@inline
+def _take_control(packet: Packet) -> None:
+    status = DOWNLINK.status
+    if packet.kind == FIRST_BLOCK:
+        status.intact = 1
+    elif packet.sequence != DOWNLINK.sequence:
+        status.intact = 0
+    DOWNLINK.sequence = packet.sequence + 1 & 0xFF
+    end = End(address(packet.payload))
+    if packet.kind == END:
+        DOWNLINK.peer_build = end.build
+        DOWNLINK.silent_frames = 0
+    if DOWNLINK.peer_build != status.build:
+        status.intact = 0
+    elif packet.kind == END:
+        tileset.want(end.tileset, end.tile_count)
+        DOWNLINK.complete = status.intact
+    elif (packet.kind == BLOCK or packet.kind == FIRST_BLOCK) and packet.index < BLOCKS:
+        DOWNLINK.complete = 0
+        start = packet.index * BLOCK_BYTES
+        words = block_words(packet.index)
+        mover.copy_words(mover.INTERRUPT, address(MIRROR) + start, address(packet.payload), words)
+        mover.finish(mover.INTERRUPT)
+        if start < size(Palette):
+            DOWNLINK.palette_changed = 1
+
+
+@routine
+def end_slot(slot: int, good: bool, damaged: bool) -> None:
+    """Use the slot's packet if it is `good`; it is `damaged` if something else came."""
+    packet = inbox(slot)
+    if damaged:
+        DOWNLINK.status.bad_packets += 1
+    if slot < HEIGHT:
+        ours = good and packet.kind == LINE and packet.index == slot
+        trusted = DOWNLINK.peer_build == DOWNLINK.status.build
+        raster.plan_line(slot, address(packet.payload) if ours and trusted else NO_SPRITES)
+    elif good and packet.kind != LINE:
+        _take_control(packet)
+
+
+@routine
+def tend_tables(slot: int) -> None:
+    """Core 1's work between two pictures, once the last line has left."""
+    if LATCH_SLOT + LEAD <= slot < SLOTS:
+        tileset.switch_if_ready()
+        if DOWNLINK.palette_changed:
+            DOWNLINK.palette_changed = 0
+            blender.rebuild()
+
+
+@routine
+def make_report() -> Status:
+    report = DOWNLINK.report
+    DOWNLINK.status.staged = STAGING.staged
+    DOWNLINK.status.late_lines = RASTER.late_lines
+    mover.copy_words(mover.INTERRUPT, address(report), address(DOWNLINK.status), size(Status) // 4)
+    mover.finish(mover.INTERRUPT)
+    report.checksum = status_checksum(report)
+    return report

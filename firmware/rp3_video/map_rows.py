@@ -1,0 +1,86 @@
+"""The rows of cells that the beam is about to cross, streamed from flash a slot before they are needed."""
+
+from common.cells import map_stride
+from common.flash_map import FLASH, VIDEO_ART
+from common.limits import MAX_WAVE, WIDTH, WINDOW_COLUMNS, WINDOW_ROWS
+from common.mirror import MIRROR, ROW_KEY, first_edit
+from hal import mover, stream
+from kernel import I32, U16, Array, Record, address, array, below, inline, region, routine
+from rp3_video.tileset import STAGING
+
+RING = 8
+_SCREEN_CELLS = WIDTH // 8 + 2  # one for the fine scroll, one to start on a word
+_WAVE_CELLS = MAX_WAVE // 8
+
+
+class MapRow(Record):
+    row: I32
+    column: I32  # of the first cell; even
+    count: I32
+    cells: Array[U16] = array(_SCREEN_CELLS + 2 * _WAVE_CELLS)
+
+
+class MapRows(Record):
+    newest: I32
+    ring: Array[MapRow] = array(RING)
+
+
+ROWS = region(MapRows)
+
+
+@inline
+def newest() -> MapRow:
+    return ROWS.ring[ROWS.newest % RING]
+
+
+@inline
+def _in_world(row: int) -> bool:
+    scene = MIRROR.scene
+    return below(row, scene.rows) and not scene.local and scene.tileset == STAGING.active
+
+
+@routine
+def request(x: int, row: int) -> bool:
+    """Start on the row that a camera at `x` needs, and say whether that took the stream."""
+    scene = MIRROR.scene
+    margin = _WAVE_CELLS if scene.waving else 0
+    ROWS.newest += 1
+    wanted = newest()
+    column = (x >> 3) - margin & ~1
+    count = _SCREEN_CELLS + 2 * margin
+    wanted.row, wanted.column, wanted.count = row, column, count
+    stride = map_stride(scene.columns)
+    first, end = max(column, 0), min(column + count, stride >> 1)
+    if not _in_world(row):
+        end = first
+    if end - first != count:
+        mover.clear_words(mover.INTERRUPT, address(wanted.cells), count >> 1)
+        mover.finish(mover.INTERRUPT)
+    if end <= first:
+        return False
+    source = FLASH + VIDEO_ART + scene.map + row * stride + first * 2
+    stream.start(address(wanted.cells) + (first - column) * 2, source, end - first >> 1)
+    return True
+
+
+@routine
+def complete() -> None:
+    """Lay the edits and the overprints over the row that has just arrived."""
+    arrived = newest()
+    row, column, count = arrived.row, arrived.column, arrived.count
+    edit_count = MIRROR.scene.edit_count
+    if edit_count and _in_world(row) and -count < column < ROW_KEY:
+        origin = row * ROW_KEY + column
+        end = min(origin + count, (row + 1) * ROW_KEY)
+        edit = first_edit(max(origin, row * ROW_KEY))
+        while edit < edit_count and MIRROR.edits.keys[edit] < end:
+            # An update that lost a block can leave the keys out of order.
+            if MIRROR.edits.keys[edit] >= origin:
+                arrived.cells[MIRROR.edits.keys[edit] - origin] = MIRROR.edits.cells[edit]
+            edit += 1
+    if MIRROR.scene.written_rows[row % WINDOW_ROWS]:
+        written = MIRROR.window[row % WINDOW_ROWS]
+        for i in range(count):
+            cell = written.cells[(column + i) % WINDOW_COLUMNS]
+            if cell:
+                arrived.cells[i] = cell

@@ -1,0 +1,133 @@
+"""The ring of lines ahead of the beam: each is planned when its sprites arrive, and drawn by one core."""
+
+from common.limits import HEIGHT, WIDTH, WINDOW_ROWS
+from common.mirror import MIRROR
+from common.sight import in_hud, next_view, world_x
+from kernel import I32, U8, U16, Array, Record, address, array, barrier, inline, region, routine
+from rp3_video import map_rows
+from rp3_video.blender import BLENDERS
+from rp3_video.compositor import Plan, draw_line
+
+RING = 8
+LEAD = 5  # slots from a line's packet to its scan: one on the wire, two to draw, two of slack
+_MARGIN = 8
+
+
+class ColourLine(Record):
+    before: Array[U16] = array(_MARGIN)
+    pixels: Array[U16] = array(WIDTH)
+
+
+class Raster(Record):
+    planned: I32  # lines of this frame
+    due: I32  # the first line that the beam has not taken
+    late_lines: I32
+    shown: I32  # the address of the last line that was ready in time
+    view: I32
+    row_view: I32  # the view for which the newest map row was fetched
+    row_is_new: I32
+    sky_index: I32
+    sky_remainder: I32
+    plans: Array[Plan] = array(RING)
+    lines: Array[ColourLine] = array(RING)
+    after: Array[U16] = array(_MARGIN)
+    no_sprites: Array[U8] = array(_MARGIN + WIDTH + _MARGIN)
+
+
+RASTER = region(Raster)
+NO_SPRITES = address(RASTER.no_sprites) + _MARGIN
+
+
+@routine
+def prepare(line: int) -> bool:
+    """Fetch what a line needs while its packet is on the wire; say whether that took the stream."""
+    scene = MIRROR.scene
+    if line == 0:
+        RASTER.planned, RASTER.due = 0, 0
+        RASTER.view, RASTER.row_view = 0, -1
+        RASTER.sky_index, RASTER.sky_remainder = scene.sky_first, 0
+    y = line >> scene.doubled
+    if line & scene.doubled or in_hud(y):
+        return False
+    RASTER.view = next_view(RASTER.view, y)
+    view = scene.views.items[RASTER.view]
+    row = view.y + y >> 3
+    if RASTER.view == RASTER.row_view and row == map_rows.newest().row:
+        return False
+    RASTER.row_view, RASTER.row_is_new = RASTER.view, 1
+    return map_rows.request(view.x, row)
+
+
+@inline
+def _hole_colour() -> int:
+    scene = MIRROR.scene
+    if not scene.sky_count:
+        return scene.backdrop
+    colour = MIRROR.palette.colours[RASTER.sky_index & 0xFF]
+    RASTER.sky_remainder += scene.sky_count
+    if RASTER.sky_remainder >= HEIGHT:
+        RASTER.sky_remainder -= HEIGHT
+        RASTER.sky_index += 1
+    return colour
+
+
+@routine
+def plan_line(line: int, sprites: int) -> None:
+    """Hand a line to the cores, with the address of its sprite indexes."""
+    scene = MIRROR.scene
+    doubled = scene.doubled
+    plan = RASTER.plans[line % RING]
+    plan.hole = _hole_colour()
+    plan.doubled = doubled
+    plan.drawn = 0
+    if RASTER.row_is_new:
+        RASTER.row_is_new = 0
+        map_rows.complete()
+    y = line >> doubled
+    if in_hud(y):
+        x, y = 0, y - scene.hud_line
+        plan.cells = address(MIRROR.window[WINDOW_ROWS + (y >> 3)])
+    else:
+        view = scene.views.items[RASTER.view]
+        row = map_rows.newest()
+        x, y = world_x(view, y), view.y + y
+        plan.cells = address(row.cells) + ((x >> 3) - row.column) * 2
+    fine = x & 7
+    plan.tiles = (WIDTH >> doubled) + fine + 7 >> 3
+    plan.tile_row = (y & 7) * 8
+    plan.sprites = sprites - fine
+    plan.pixels = address(RASTER.lines[line % RING].pixels)
+    plan.out = plan.pixels - fine * 2
+    barrier()
+    RASTER.planned = line + 1
+
+
+@routine
+def draw_next(core: int) -> bool:
+    """Draw this core's most urgent line, if it has one. Core 1 has the even lines."""
+    due = RASTER.due
+    for line in range(due + (due + core + 1 & 1), RASTER.planned, 2):
+        plan = RASTER.plans[line % RING]
+        if not plan.drawn and not line & plan.doubled:
+            draw_line(plan, BLENDERS.of_core[core])
+            barrier()
+            plan.drawn = 1
+            return True
+    return False
+
+
+@inline
+def take_line(line: int) -> int:
+    """The address of the pixels to scan. A doubled line, or a late one, repeats the one above."""
+    plan = RASTER.plans[line % RING]
+    RASTER.due = line + 1
+    if plan.drawn:
+        RASTER.shown = plan.pixels
+    elif not line & plan.doubled:
+        RASTER.late_lines += 1
+    return RASTER.shown
+
+
+@inline
+def is_doubled(line: int) -> int:
+    return RASTER.plans[line % RING].doubled

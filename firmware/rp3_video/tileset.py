@@ -1,0 +1,92 @@
+"""The tiles in RAM. The next tileset streams in beside them, and replaces them between two pictures."""
+
+from common.flash_map import FLASH, VIDEO_ART
+from common.glyphs import BLOCK_TILE, GLYPHS
+from common.limits import INK, MAX_TILES, TILE_BYTES, TILE_FONT8, TILE_FONT16, TILE_ID
+from common.link import NO_TILESET
+from common.mirror import MIRROR
+from hal import mover, stream
+from kernel import I32, U8, Array, Bytes, Record, address, array, inline, kernel, region, routine
+
+_TILE_WORDS = TILE_BYTES // 4
+_WORDS_A_SLOT = 64  # a streamed word takes about 90 cycles
+
+
+class Tiles(Record):
+    pixels: Array[U8] = array((TILE_ID + 1) * TILE_BYTES)
+
+
+class Staging(Record):
+    active: I32
+    wanted: I32
+    staged: I32  # `wanted`, once all of it is here
+    words: I32
+    fetched: I32
+    pixels: Array[U8] = array(MAX_TILES * TILE_BYTES)
+
+
+TILES = region(Tiles)
+STAGING = region(Staging)
+
+
+@kernel
+def forget() -> None:
+    """Trust no tileset in RAM to match the flash."""
+    STAGING.active = NO_TILESET
+    STAGING.wanted = NO_TILESET
+    STAGING.staged = NO_TILESET
+
+
+@inline
+def want(tileset: int, tile_count: int) -> None:
+    if tileset != STAGING.wanted:
+        STAGING.wanted = tileset
+        STAGING.staged = NO_TILESET
+        STAGING.words = tile_count * _TILE_WORDS
+        STAGING.fetched = 0
+
+
+@inline
+def fetch_some() -> None:
+    """Use a slot in which the stream is free."""
+    if STAGING.staged == STAGING.wanted:
+        return
+    done = STAGING.fetched
+    words = min(STAGING.words - done, _WORDS_A_SLOT)
+    if words == 0:
+        STAGING.staged = STAGING.wanted
+        return
+    stream.start(address(STAGING.pixels) + done * 4, FLASH + VIDEO_ART + STAGING.wanted + done * 4, words)
+    STAGING.fetched = done + words
+
+
+@routine
+def switch_if_ready() -> None:
+    tileset = MIRROR.scene.tileset
+    if tileset == STAGING.active or tileset != STAGING.staged:
+        return
+    tiles, words = address(TILES), STAGING.words
+    if words:
+        mover.copy_words(mover.CORE_1, tiles, address(STAGING.pixels), words)
+    if words < MAX_TILES * _TILE_WORDS:
+        mover.clear_words(mover.CORE_1, tiles + words * 4, MAX_TILES * _TILE_WORDS - words)
+    mover.finish(mover.CORE_1)
+    STAGING.active = tileset
+
+
+@inline
+def _set_row(tile: int, row: int, bits: int) -> None:
+    for x in range(8):
+        TILES.pixels[tile * TILE_BYTES + row * 8 + x] = INK if bits << x & 0x80 else 0
+
+
+@kernel
+def install_fonts(small: Bytes, large: Bytes) -> None:
+    for glyph in range(GLYPHS):
+        for row in range(8):
+            _set_row(TILE_FONT8 + glyph, row, small[glyph * 8 + row])
+        for i in range(32):
+            quarter = (i >> 4) * 2 + (i & 1)
+            _set_row(TILE_FONT16 + glyph * 4 + quarter, i >> 1 & 7, large[glyph * 32 + i])
+    for row in range(8):
+        _set_row(BLOCK_TILE, row, 0xFF)

@@ -1,0 +1,47 @@
+"""Which modules each chip has. The firmware build, the simulator and `twinbeam check` all ask here."""
+
+from pathlib import Path
+
+from twinbeam.paths import FIRMWARE
+
+GAME = "game"
+VIDEO = "video"
+ROLES = (GAME, VIDEO)
+
+_OWN_PACKAGE = {GAME: "rp2_game", VIDEO: "rp3_video"}
+_SIMULATED_HAL = Path(__file__).resolve().parent / "simulator" / "hal"
+
+
+def modules_in(folder: Path, package: str = "") -> dict[str, Path]:
+    """The Python files under a folder, by dotted name."""
+    prefix = (package,) if package else ()
+    return {
+        ".".join(prefix + path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in sorted(folder.rglob("*.py"))
+    }
+
+
+def public_sources() -> dict[str, Path]:
+    """What a game can import, beside MicroPython's own modules."""
+    return modules_in(FIRMWARE / "api") | modules_in(FIRMWARE / "lib")
+
+
+def _sources(role: str, hal: Path) -> dict[str, Path]:
+    other = VIDEO if role == GAME else GAME
+    package = _OWN_PACKAGE[role]
+    back_end = {
+        name: path for name, path in modules_in(hal, "hal").items() if not name.startswith(f"hal.{other}")
+    }
+    # Regions are laid out in this order, and core 1's vector table needs the first place.
+    sources = {name: path for name, path in back_end.items() if name == "hal.core1"} | back_end
+    sources |= modules_in(FIRMWARE / "common", "common") | modules_in(FIRMWARE / package, package)
+    sources["_boot"], sources["main"] = sources.pop(f"{package}.boot"), sources.pop(f"{package}.main")
+    return sources | public_sources() if role == GAME else sources
+
+
+def board_sources(role: str) -> dict[str, Path]:
+    return _sources(role, FIRMWARE / "hal")
+
+
+def simulator_sources(role: str) -> dict[str, Path]:
+    return _sources(role, _SIMULATED_HAL)

@@ -1,0 +1,1 @@
+"""Turns a game's folder into what the game chip's flash holds."""

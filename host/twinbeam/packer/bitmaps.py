@@ -1,0 +1,176 @@
+"""Encodes bitmaps in the formats that common/bitmap.py describes, and chooses among them."""
+
+import functools
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.common import bitmap, costs, limits
+
+Pixels = NDArray[np.uint8]
+Run = tuple[int, bool, bytes]  # the transparent pixels before it, whether it is flat, its pixels
+
+# The length from which a stretch of one colour is worth a run of its own.
+_FLAT_FOR_SPEED = 48
+_FLAT_FOR_SIZE = 8
+_FLAT_AMONG_PAIRS = 14
+
+_SMALL = limits.POOL_BYTES // limits.MAX_ENTRIES  # a full list of bitmaps this size fits the pool
+_LARGE = 4096
+_FONT_RESERVE = 4096
+_SLOWEST_PACKED_ROW = 3600  # cycles: two such bitmaps can share a line
+_SLOWEST_ROW = 7000
+
+
+@dataclass(frozen=True)
+class Encoded:
+    format: int
+    data: bytes
+    width: int
+    height: int
+    runs: int = 0  # the most in a row
+    pixels: int = 0
+
+    @property
+    def pages(self) -> int:
+        return -(-len(self.data) // limits.PAGE_BYTES)
+
+    @property
+    def row_cycles(self) -> int:
+        return _row_cycles(self.format, self.width, self.runs, self.pixels)
+
+
+@functools.cache
+def _row_cycles(format: int, width: int, runs: int, pixels: int) -> int:
+    style = format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if width > limits.WIDTH else 0)
+    return costs.row_cost(style, min(width, limits.WIDTH), runs, pixels)
+
+
+def plain(pixels: Pixels, keyed: bool = False) -> Encoded:
+    height, width = pixels.shape
+    return Encoded(
+        bitmap.KEYED if keyed or not pixels.all() else bitmap.SOLID, pixels.tobytes(), width, height
+    )
+
+
+def _stretches(row: bytes, flat: re.Pattern[bytes]) -> Iterator[tuple[int, int, bool]]:
+    for span in re.finditer(rb"[^\0]+", row):
+        start, end = span.span()
+        if row.count(row[start], start, end) == end - start:
+            yield start, end, True
+            continue
+        for found in flat.finditer(row, start, end):
+            yield start, found.start(), False
+            yield found.start(), found.end(), True
+            start = found.end()
+        yield start, end, False
+
+
+def _runs(row: bytes, flat: re.Pattern[bytes]) -> list[Run]:
+    runs: list[Run] = []
+    x = 0
+    for start, end, is_flat in _stretches(row, flat):
+        for first in range(start, end, bitmap.MAX_RUN):
+            while first - x > bitmap.MAX_SKIP:
+                runs.append((bitmap.MAX_SKIP, True, b""))
+                x += bitmap.MAX_SKIP
+            piece = row[first : min(first + bitmap.MAX_RUN, end)]
+            runs.append((first - x, is_flat, piece))
+            x = first + len(piece)
+    return runs or [(0, True, b"")]
+
+
+def _pairs(piece: bytes) -> "array[int]":
+    return array("H", piece + piece[-1:] * (len(piece) & 1))
+
+
+def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded | None:
+    """None if it would not fit the pool, which is also as far as its offsets reach."""
+    height, width = pixels.shape
+    edges = np.count_nonzero((pixels[:, 1:] != 0) & (pixels[:, :-1] == 0))
+    lines = [line.tobytes() for line in pixels]
+    distinct = dict.fromkeys(lines)
+    if edges * 3 * len(distinct) // height > 2 * limits.POOL_BYTES:
+        return None
+    flat = re.compile(rb"(?s)(.)\1{%d,}" % (shortest_flat - 1))
+    rows = {line: _runs(line, flat) for line in distinct}
+
+    counts: Counter[int] = Counter()
+    if paired:
+        for runs in rows.values():
+            for _, is_flat, piece in runs:
+                counts.update(() if is_flat else _pairs(piece))
+    table = [pair for pair, _ in counts.most_common(bitmap.RARE_PAIR)]
+    codes = {pair: bytes([bitmap.RARE_PAIR]) + pair.to_bytes(2, "little") for pair in counts}
+    codes |= {pair: bytes([code]) for code, pair in enumerate(table)}
+
+    data = bytearray(2 + 2 * height) + array("H", table).tobytes()
+    starts = {}
+    for line, runs in rows.items():
+        starts[line] = len(data) // 2
+        for number, (skip, is_flat, piece) in enumerate(runs, 1):
+            data += bytes(
+                (skip << 1 | is_flat * bitmap.FLAT, len(piece) << 1 | (number < len(runs)) * bitmap.MORE)
+            )
+            if is_flat:
+                data += piece[:1] or b"\0"
+            else:
+                data += b"".join(map(codes.__getitem__, _pairs(piece))) if paired else piece
+        data += bytes(len(data) & 1)
+        if len(data) > limits.POOL_BYTES:
+            return None
+    data[: 2 + 2 * height] = array("H", [1 + height, *(starts[line] for line in lines)]).tobytes()
+    most_runs = max(map(len, rows.values()))
+    most_pixels = max(sum(len(piece) for _, _, piece in runs) for runs in rows.values())
+    return Encoded(
+        bitmap.PAIRS if paired else bitmap.RUNS, bytes(data), width, height, most_runs, most_pixels
+    )
+
+
+def fastest(pixels: Pixels) -> Encoded:
+    whole = plain(pixels)
+    runs = None if whole.format == bitmap.SOLID else in_runs(pixels, _FLAT_FOR_SPEED)
+    return runs if runs and runs.row_cycles < whole.row_cycles else whole
+
+
+def smallest(pixels: Pixels, quick: Encoded) -> Encoded:
+    """The smallest form that is still quick enough to share a line or, failing that, to be drawn at all."""
+    forms = [
+        quick,
+        plain(pixels),
+        in_runs(pixels, _FLAT_FOR_SIZE),
+        in_runs(pixels, _FLAT_AMONG_PAIRS, paired=True),
+    ]
+    for slowest in (max(_SLOWEST_PACKED_ROW, quick.row_cycles), _SLOWEST_ROW):
+        usable = [form for form in forms if form and form.row_cycles <= slowest]
+        best = min(usable, key=lambda form: (form.pages, form.row_cycles), default=quick)
+        if len(best.data) <= limits.POOL_BYTES:
+            break
+    return best
+
+
+def encode_group(images: list[Pixels]) -> list[Encoded]:
+    """A group's bitmaps in their fastest forms, but for as many as must shrink for all to fit the pool.
+
+    If all cannot fit anyway, the game streams them, and only the large ones shrink.
+    """
+    chosen = [fastest(pixels) for pixels in images]
+    excess = sum(form.pages for form in chosen) - (limits.POOL_BYTES - _FONT_RESERVE) // limits.PAGE_BYTES
+    if excess <= 0:
+        return chosen
+    shrunk = {i: smallest(images[i], form) for i, form in enumerate(chosen) if len(form.data) > _SMALL}
+    savings = {i: chosen[i].pages - form.pages for i, form in shrunk.items()}
+    can_fit = sum(savings.values()) >= excess - _FONT_RESERVE // limits.PAGE_BYTES
+    is_crowd = (
+        sum(pixels.size for pixels in images) <= limits.WIDTH * limits.HEIGHT
+    )  # it could all be on screen
+    for i in sorted(savings, key=savings.__getitem__, reverse=True):
+        if excess > 0 and (can_fit or is_crowd or len(chosen[i].data) >= _LARGE):
+            chosen[i] = shrunk[i]
+            excess -= savings[i]
+    return chosen

@@ -1,0 +1,72 @@
+"""A game's code and data files, compiled and laid out as a MicroPython ROMFS."""
+
+import importlib.util
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path, PurePosixPath
+
+import mpy_cross
+
+from twinbeam.errors import GameCrashed
+from twinbeam.packer.files import game_files
+
+_MAIN = PurePosixPath("main.py")
+_MAIN_ON_BOARD = PurePosixPath("_main.py")
+
+# ROMFS record kinds.
+_DATA = 2
+_DIRECTORY = 4
+_FILE = 5
+_FILESYSTEM = 0x14A6B1
+
+
+def compile_module(path: Path, name: str) -> bytes:
+    """The module's bytecode. `name` is what its tracebacks call it."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "module.py"), Path(folder, "module.mpy")
+        # MicroPython reads neither a byte order mark nor an encoding line.
+        source.write_text(importlib.util.decode_source(path.read_bytes()), encoding="utf-8")
+        done = subprocess.run(
+            [mpy_cross.mpy_cross, "-s", name, "-o", output, source], capture_output=True, text=True
+        )
+        if done.returncode:
+            raise GameCrashed(done.stderr.replace(str(source), name))
+        return output.read_bytes()
+
+
+def _number(value: int) -> bytes:
+    digits = [value & 0x7F]
+    while value := value >> 7:
+        digits.append(value & 0x7F | 0x80)
+    return bytes(reversed(digits))
+
+
+def _record(kind: int, payload: bytes) -> bytes:
+    return _number(kind) + _number(len(payload)) + payload
+
+
+def _directory(files: dict[tuple[str, ...], bytes]) -> bytes:
+    records = []
+    for name in dict.fromkeys(path[0] for path in files):
+        label = _number(len(name.encode())) + name.encode()
+        if (name,) in files:
+            records.append(_record(_FILE, label + _record(_DATA, files[name,])))
+        else:
+            inside = {path[1:]: data for path, data in files.items() if path[0] == name}
+            records.append(_record(_DIRECTORY, label + _directory(inside)))
+    return b"".join(records)
+
+
+def pack_code(game: Path) -> bytes:
+    def stored(name: PurePosixPath) -> tuple[tuple[str, ...], bytes]:
+        if name.suffix != ".py":
+            return name.parts, (game / name).read_bytes()
+        on_board = _MAIN_ON_BOARD if name == _MAIN else name
+        return on_board.with_suffix(".mpy").parts, compile_module(game / name, str(name))
+
+    with ThreadPoolExecutor() as pool:
+        payload = _directory(dict(pool.map(stored, game_files(game))))
+    # The whole must have an even length; a number may be padded with 0x80.
+    padding = b"\x80" * (len(_record(_FILESYSTEM, payload)) & 1)
+    return _number(_FILESYSTEM) + padding + _number(len(payload)) + payload

@@ -1,0 +1,67 @@
+"""A whole game, ready for flash."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from twinbeam.bundle import read_bundle
+from twinbeam.bundle.model import Bundle
+from twinbeam.bundle.palette import default_palette
+from twinbeam.common import flash_map, game_image
+from twinbeam.errors import BundleError
+from twinbeam.packer.bundle import PackedBundle, pack_bundle, record_bytes
+
+
+@dataclass(frozen=True)
+class GameImage:
+    bundle: PackedBundle
+    code: bytes
+
+    @property
+    def code_offset(self) -> int:
+        """On a sector of its own, so that new code leaves the bundle alone."""
+        return flash_map.GAME + -(-len(self.bundle.data) // flash_map.SECTOR) * flash_map.SECTOR
+
+    @property
+    def end(self) -> int:
+        return self.code_offset + len(self.code)
+
+    def game_flash(self) -> dict[int, bytes]:
+        """The game chip's parts by flash offset, in the order in which to write them."""
+        header = record_bytes(
+            game_image.GameHeader,
+            magic=game_image.GAME_MAGIC,
+            format=game_image.GAME_FORMAT,
+            bundle_bytes=len(self.bundle.data),
+            code=self.code_offset,
+            code_bytes=len(self.code),
+        )
+        return {
+            flash_map.GAME: self.bundle.data,
+            self.code_offset: self.code,
+            flash_map.GAME_HEADER: bytes(header),
+        }
+
+    def video_flash(self) -> dict[int, bytes]:
+        """What `gfx.bundle()` leaves in the video chip's flash."""
+        stamp = self.bundle.video_stamp.to_bytes(4, "little")
+        return {flash_map.VIDEO_ART: self.bundle.video_art, flash_map.VIDEO_STAMP: stamp}
+
+
+def pack_game(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_FLASH_BYTES) -> GameImage:
+    """Raises BundleError if the art is broken or the game does not fit."""
+    image = GameImage(pack_bundle(read_bundle(game)), code)
+    if image.end > flash_bytes:
+        raise BundleError(
+            f"{game}: the game takes {image.end - flash_map.GAME} bytes of flash "
+            f"({len(image.bundle.data)} of them art); "
+            f"a board with {flash_bytes >> 20} MB has room for {flash_bytes - flash_map.GAME}"
+        )
+    return image
+
+
+def pack_or_refusal(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_FLASH_BYTES) -> GameImage:
+    """Like pack_game, but leaves it to `gfx.bundle()` to tell the game what is wrong."""
+    try:
+        return pack_game(game, code, flash_bytes)
+    except BundleError as error:
+        return GameImage(pack_bundle(Bundle([default_palette()], [], []), refusal=str(error)), code)

@@ -1,0 +1,112 @@
+"""The simulated console: two boards that share nothing but packets."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from twinbeam import chips
+from twinbeam.common import flash_map, limits
+from twinbeam.packer.image import pack_or_refusal
+from twinbeam.picture import Picture
+from twinbeam.simulator.board import Board, KernelMode
+from twinbeam.simulator.game import Game
+from twinbeam.simulator.stdlib import StandardLibrary
+from twinbeam.simulator.watchdog import Watchdog
+
+
+class Console:
+    """Plays the game in a folder, a picture at a time."""
+
+    def __init__(
+        self, game: Path, flash_bytes: int = flash_map.PICO_FLASH_BYTES, kernels: KernelMode = "jit"
+    ) -> None:
+        self.frame = 0
+        self.faults: list[str] = []
+        # For tests of the link: given a frame's packets, or a status, it may spoil them.
+        self.on_packets: Callable[[memoryview], None] = lambda packets: None
+        self.on_status: Callable[[memoryview], None] = lambda status: None
+        self._slept = 0
+        library = StandardLibrary(self._microseconds, self._sleep, game)
+        self.game_board = Board(chips.GAME, flash_bytes, library.find, kernels)
+        self.video_board = Board(chips.VIDEO, flash_bytes, library.find, kernels)
+        self.game_board.nor.preload(pack_or_refusal(game, b"", flash_bytes).game_flash())
+        self._game = Game(game, library, self.game_board.table.load)
+        self.game_board.run_game = self._game.run
+        self.game_board.start(self.firmware("rp2_game.launcher").play)
+        self._scene = self.firmware("common.mirror").MIRROR.scene
+        self._busy = self.firmware("rp2_game.frame").busy
+        port = self.firmware("hal.port")
+        self._packets, self._status = slice(port.PACKETS, port.STATUS), slice(port.STATUS, port.PICTURE)
+        self._picture = np.ndarray(
+            (limits.HEIGHT, limits.WIDTH), np.uint16, self.video_board.memory.port, port.PICTURE
+        )
+        self._start_video()
+        self._watchdog = Watchdog()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._watchdog.close()
+        self.game_board.stop()
+        self.video_board.stop()
+
+    @property
+    def picture(self) -> Picture:
+        """A copy of the last picture."""
+        return self._picture.copy()
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """The globals of the game's main.py."""
+        return self._game.variables
+
+    def firmware(self, name: str) -> Any:
+        """One of the game chip's modules."""
+        return self.game_board.table.load(name)
+
+    def step(self, buttons: int = 0) -> bool:
+        """Make the next picture with these buttons held. False once the game has ended."""
+        self.game_board.buttons = buttons
+        while True:
+            with self._watchdog:
+                self.game_board.resume()
+            if not self.game_board.running:
+                return False
+            self.run_frame()
+            if self._scene.picture != self.frame and not self._busy():
+                self.frame += 1
+                return True
+
+    def run_frame(self) -> None:
+        """Run the link and the display for one frame, while the game stands still."""
+        sender, receiver = self.game_board.memory.port, self.video_board.memory.port
+        self.game_board.run_frame()
+        receiver[self._packets] = sender[self._packets]
+        self.on_packets(receiver[self._packets])
+        self.video_board.run_frame()
+        sender[self._status] = receiver[self._status]
+        self.on_status(sender[self._status])
+        self.video_board.resume()
+
+    def reset_video(self) -> None:
+        self.video_board.reset()
+        self._start_video()
+
+    def report(self) -> str:
+        return ""
+
+    def _start_video(self) -> None:
+        self.video_board.start(lambda: self.video_board.table.load("main"))
+        self.video_board.resume()
+
+    def _microseconds(self) -> int:
+        return self.frame * 1_000_000 // 60 + self._slept
+
+    def _sleep(self, microseconds: int) -> None:
+        self._slept += microseconds

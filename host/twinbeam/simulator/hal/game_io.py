@@ -1,0 +1,10 @@
+"""What the game chip's core 0 asks of the hardware."""
+
+from twinbeam.simulator.board import BOARD
+
+wait = BOARD.wait
+report = BOARD.report
+
+
+def buttons() -> int:
+    return BOARD.buttons

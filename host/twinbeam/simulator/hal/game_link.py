@@ -1,0 +1,30 @@
+"""The game chip's core 1, for one frame from the latch."""
+
+from common.link import LATCH_SLOT, SLOTS, Packet, Status
+from kernel import Ptr8, address, fill, kernel, move, size
+from rp2_game import uplink
+from rp2_game.uplink import UPLINK
+
+from .port import PACKETS, PORT, SLOT_BYTES, STATUS
+
+
+@kernel
+def run_frame() -> None:
+    incoming = address(UPLINK.incoming)
+    move(incoming, PORT + STATUS, 1)
+    count = Ptr8(incoming)[0]
+    move(incoming, PORT + STATUS + 1, size(Status))
+    slot = LATCH_SLOT
+    for wire in range(PORT + PACKETS, PORT + PACKETS + SLOTS * SLOT_BYTES, SLOT_BYTES):
+        packet = uplink.packet_for(slot)
+        if packet:
+            move(wire, packet, size(Packet))
+        else:
+            fill(wire, 0, 1)
+        if slot == LATCH_SLOT:
+            uplink.take_status(count == size(Status))
+        if slot >= LATCH_SLOT:
+            uplink.prepare_control(slot)
+        while uplink.work():
+            pass
+        slot = 0 if slot == SLOTS - 1 else slot + 1

@@ -1,0 +1,32 @@
+"""Copies within RAM. Here they are done at once."""
+
+from kernel import Ptr8, fill, inline, move
+
+CORE_0 = 0
+CORE_1 = 1
+INTERRUPT = 2
+
+
+@inline
+def finish(mover: int) -> None:
+    pass
+
+
+@inline
+def copy_bytes(mover: int, to: int, source: int, count: int) -> None:
+    move(to, source, count)
+
+
+@inline
+def repeat_byte(mover: int, to: int, source: int, count: int) -> None:
+    fill(to, Ptr8(source)[0], count)
+
+
+@inline
+def copy_words(mover: int, to: int, source: int, count: int) -> None:
+    move(to, source, count * 4)
+
+
+@inline
+def clear_words(mover: int, to: int, count: int) -> None:
+    fill(to, 0, count * 4)
