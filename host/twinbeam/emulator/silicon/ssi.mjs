@@ -1,0 +1,79 @@
+// The serial interface to the flash: commands sent by software, and the format that XIP reads with.
+import { Fault } from './fault.mjs';
+import { Registers } from './registers.mjs';
+
+const [CTRLR0, SSIENR, BAUDR, TXFLR, RXFLR, SR, DR0, SPI_CTRLR0] = [0x00, 0x08, 0x14, 0x20, 0x24, 0x28, 0x60, 0xf4];
+const QSPI_SS_CTRL = 0x0c;
+const [FORCED_LOW, FORCED_HIGH] = [2, 3];
+const EEPROM_READ = 3;
+const MAX_FLASH_HZ = 63e6;
+const TRANSFER_OVERHEAD_CYCLES = 6; // Through the cache and the SSI, and chip select's time high
+
+export class Ssi {
+  constructor(chip) {
+    this.chip = chip;
+    this.flash = chip.board.flash;
+    this.flash.command = [];
+    this.received = [];
+    this.selectOverride = 0;
+    this.registers = new Registers({}, () => this.chip.xip.configure());
+    this.pins = new Registers({}, (offset, value) => {
+      if (offset === QSPI_SS_CTRL) this.overrideSelect((value >> 8) & 3);
+    });
+  }
+
+  get divider() {
+    return this.registers.read(BAUDR) & 0xfffe;
+  }
+
+  /** The fault that using the flash now would be, or null. */
+  clockFault() {
+    const hertz = this.chip.clkSys / this.divider;
+    return hertz > MAX_FLASH_HZ ? new Fault('flash-clock', `flash used with its clock at ${hertz / 1e6} MHz, above ${MAX_FLASH_HZ / 1e6}`) : null;
+  }
+
+  get readsInPlace() {
+    const { registers } = this;
+    return registers.read(SSIENR) === 1 && ((registers.read(CTRLR0) >> 8) & 3) === EEPROM_READ && this.selectOverride < FORCED_LOW;
+  }
+
+  /** The clk_sys cycles of one XIP transfer. */
+  transferCycles(dataBits) {
+    const format = this.registers.read(SPI_CTRLR0);
+    const lanes = 1 << ((this.registers.read(CTRLR0) >> 21) & 3);
+    const instruction = [0, 4, 8, 16][(format >> 8) & 3] / ((format & 3) === 2 ? lanes : 1);
+    const address = (4 * ((format >> 2) & 15)) / (format & 3 ? lanes : 1);
+    const dummy = lanes > 1 ? (format >> 11) & 31 : 0;
+    return ((instruction + address + dummy + dataBits / lanes) * this.divider + TRANSFER_OVERHEAD_CYCLES) | 0;
+  }
+
+  overrideSelect(override) {
+    if (override !== this.selectOverride) this.deselect();
+    this.selectOverride = override;
+    this.chip.xip.configure();
+  }
+
+  deselect() {
+    if (!this.flash.deselect()) this.chip.stop('off');
+  }
+
+  read(offset) {
+    switch (offset) {
+      case TXFLR: return 0;
+      case RXFLR: return this.received.length;
+      case SR: // Left alone, chip select rises when the transmit FIFO runs dry, which software waits for here.
+        if (this.selectOverride < FORCED_LOW) this.deselect();
+        return 6 | (this.received.length ? 8 : 0);
+      case DR0: return this.received.shift() ?? 0;
+      default: return this.registers.read(offset);
+    }
+  }
+
+  write(offset, value, alias) {
+    if (offset === SSIENR && !value) this.received = [];
+    if (offset !== DR0) return this.registers.write(offset, value, alias);
+    const fault = this.clockFault();
+    if (fault) throw fault;
+    this.received.push(this.selectOverride === FORCED_HIGH ? 0xff : this.flash.exchange(value & 0xff));
+  }
+}

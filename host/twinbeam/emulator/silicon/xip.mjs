@@ -1,0 +1,139 @@
+// Execute-in-place: what the flash cache costs, the streaming FIFO, and who may not wait on flash.
+import { DMA_READ } from './bus.mjs';
+import { rewound } from './clock.mjs';
+import { Fault, hex } from './fault.mjs';
+import { aliased } from './registers.mjs';
+
+const SETS = 1024; // Of two 8-byte lines
+const NO_ALLOCATE = 1 << 24;
+const NO_CACHE = 1 << 25;
+const STREAM_DEPTH = 2;
+const STREAM_REQUEST = 37;
+
+export class Xip {
+  constructor(chip) {
+    this.chip = chip;
+    this.flash = chip.board.flash;
+    this.rules = chip.board.rules;
+    this.control = 3;
+    this.tags = new Int32Array(2 * SETS).fill(-1);
+    this.victims = 1;
+    this.hits = this.accesses = 0;
+    this.usable = false;
+    this.lineCycles = this.wordCycles = 0;
+    this.freeAt = 0; // When the transfer under way ends
+    this.wait = 0;
+    this.streamAddress = this.streamCount = 0;
+    this.stream = [];
+    this.streamAlarm = chip.clock.createAlarm(() => this.wordStreamed());
+    this.aux = { read: () => this.popStream(), write() {} };
+  }
+
+  /** Follows a change of the SSI or of clk_sys. */
+  configure() {
+    const { ssi } = this.chip;
+    this.usable = ssi.readsInPlace && ssi.clockFault() === null;
+    this.lineCycles = ssi.transferCycles(64);
+    this.wordCycles = ssi.transferCycles(32);
+  }
+
+  unusable(address) {
+    const { ssi } = this.chip;
+    return ssi.readsInPlace ? ssi.clockFault() : new Fault('flash-busy', `read of ${hex(address)} while the flash is out of XIP mode, as it is while being written`);
+  }
+
+  forbidRealTime(core, address) {
+    const { ranges, core1 } = this.rules;
+    let realTime = core.index === 1 && core1 && core.hasRunFromRam;
+    for (let i = 0; i < ranges.length; i += 2) realTime ||= core.pc >= ranges[i] && core.pc < ranges[i + 1];
+    if (realTime) throw new Fault('real-time', `real-time code waits on flash at ${hex(address)}`);
+  }
+
+  /** Returns the word at an address, and sets `wait`. */
+  readFlash(master, address, cycle) {
+    if (!this.usable) throw this.unusable(address);
+    if (master < DMA_READ) this.forbidRealTime(this.chip.cores[master], address);
+    else if (this.rules.dma) throw new Fault('real-time', `DMA reads flash at ${hex(address)}, which stalls every channel: use XIP_STREAM`);
+    const line = (address & 0xffffff) >> 3;
+    const way = (line & (SETS - 1)) << 1;
+    const cached = (this.control & 1) !== 0 && !(address & NO_CACHE);
+    this.accesses = (this.accesses + 1) | 0;
+    if (cached && (this.tags[way] === line || this.tags[way + 1] === line)) {
+      this.hits = (this.hits + 1) | 0;
+      this.wait = 0;
+    } else {
+      const allocates = (this.control & 1) !== 0 && !(address & NO_ALLOCATE);
+      if (allocates) this.tags[way + this.victim(way)] = line;
+      this.wait = this.occupy(cycle, allocates ? this.lineCycles : this.wordCycles) - cycle;
+    }
+    return this.flash.words[(address & this.flash.mask) >> 2];
+  }
+
+  /** An empty way, or else a pseudo-random one. */
+  victim(way) {
+    this.victims = (this.victims >> 1) ^ (this.victims & 1 ? 0xb400 : 0);
+    return this.tags[way] < 0 ? 0 : this.tags[way + 1] < 0 ? 1 : this.victims & 1;
+  }
+
+  /** Queues a transfer on the flash's wires, and returns the cycle that it ends. */
+  occupy(cycle, cycles) {
+    this.freeAt = this.chip.bus.timed ? Math.max(cycle, this.freeAt) + cycles : cycle + 1;
+    return this.freeAt;
+  }
+
+  continueStream() {
+    if (this.streamCount === 0 || this.stream.length === STREAM_DEPTH || this.streamAlarm.cycle !== Infinity) return;
+    const { now } = this.chip.clock;
+    this.streamAlarm.afterCycles(this.occupy(now, this.wordCycles) - now);
+  }
+
+  wordStreamed() {
+    if (!this.usable) throw this.unusable(this.streamAddress);
+    this.stream.push(this.flash.words[(this.streamAddress & this.flash.mask) >> 2]);
+    this.streamAddress = (this.streamAddress + 4) | 0;
+    this.streamCount--;
+    this.streamChanged();
+  }
+
+  streamChanged() {
+    this.chip.dma.setRequest(STREAM_REQUEST, this.stream.length);
+    this.continueStream();
+  }
+
+  popStream() {
+    const word = this.stream.shift() ?? 0;
+    this.streamChanged();
+    return word;
+  }
+
+  read(offset) {
+    switch (offset) {
+      case 0x00: return this.control;
+      case 0x08: return 1 | (this.stream.length === 0 ? 2 : 0) | (this.stream.length === STREAM_DEPTH ? 4 : 0);
+      case 0x0c: return this.hits;
+      case 0x10: return this.accesses;
+      case 0x14: return this.streamAddress;
+      case 0x18: return this.streamCount;
+      case 0x1c: return this.popStream();
+      default: return 0;
+    }
+  }
+
+  write(offset, value, alias) {
+    switch (offset) {
+      case 0x00: this.control = aliased(this.control, value, alias) & 11; break;
+      case 0x04: if (value & 1) this.tags.fill(-1); break;
+      case 0x0c: this.hits = 0; break;
+      case 0x10: this.accesses = 0; break;
+      case 0x14: this.streamAddress = value & ~3; break;
+      case 0x18:
+        this.streamCount = value & 0x3fffff;
+        if (this.streamCount === 0) this.streamAlarm.cancel();
+        this.continueStream();
+    }
+  }
+
+  rewind() {
+    this.freeAt = rewound(this.freeAt);
+  }
+}
