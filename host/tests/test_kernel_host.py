@@ -76,7 +76,7 @@ def test_calls_without_otherwise(samples):
 
 def test_bytes_are_any_buffer_or_text(samples):
     data = bytearray("é".encode())
-    for given in ("é", bytes(data), data, memoryview(data)):
+    for given in ("é", bytes(data), memoryview(bytes(data)), data):
         assert samples.checksum(given, 0) == 0xC3 * 31 + 0xA9
     data.clear()  # raises if the buffer is still borrowed
     assert samples.checksum(data) == 7

@@ -1,13 +1,14 @@
 """Compiles one chip's kernels for this computer, keeps the code, and makes built-in functions of it."""
 
+import contextlib
 import ctypes
 import functools
 import hashlib
 import json
+import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from .layout import unsigned
 from .statements import lower
 
 _FASTCALL_WITH_KEYWORDS = 0x82
+_CACHED_LIBRARIES = 64
 
 
 class _MethodDefinition(ctypes.Structure):
@@ -67,8 +69,8 @@ class _Library:
 _libraries: dict[str, _Library] = {}
 
 
-def built_ins(language: Language, fingerprint: bytes) -> dict[Kernel, Callable[..., Any]]:
-    """A built-in for each kernel that Python can call. The fingerprint stands for the sources."""
+def bind_kernels(language: Language, fingerprint: bytes) -> None:
+    """Give each kernel that Python can call its built-in. The fingerprint stands for the sources."""
     library = _library(hashlib.sha256(_toolchain() + fingerprint).hexdigest()[:32], language.kernels)
     files = {kernel.function.__module__: kernel.file for kernel in language.kernels}
     memory = language.memory
@@ -89,7 +91,9 @@ def built_ins(language: Language, fingerprint: bytes) -> dict[Kernel, Callable[.
         function = _new_built_in(method, context, kernel.function.__module__)
         return function
 
-    return {kernel: bind(kernel) for kernel in language.kernels if kernel.symbol in library.methods}
+    for kernel in language.kernels:
+        if kernel.symbol in library.methods:
+            kernel.built_in = bind(kernel)
 
 
 def _library(key: str, kernels: list[Kernel]) -> _Library:
@@ -101,6 +105,9 @@ def _library(key: str, kernels: list[Kernel]) -> _Library:
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
                 file.write(stored)
             Path(file.name).replace(path)
+            with contextlib.suppress(FileNotFoundError):  # another process may be tidying too
+                for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_CACHED_LIBRARIES]:
+                    old.unlink()
         _libraries[key] = _Library(path.read_bytes(), kernels)
     return _libraries[key]
 

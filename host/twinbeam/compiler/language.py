@@ -61,6 +61,7 @@ class Kernel:
         self.symbol = layout.symbol(function.__module__, self.name)
         self.marks: set[str] = set()
         self.otherwise: Callable[..., object] | None = None
+        self.built_in: Callable[..., Any] | None = None
 
     def error(self, message: str, line: int | None = None) -> KernelError:
         return KernelError(f"{self.file}:{line or self.function.__code__.co_firstlineno}: {message}")
@@ -121,6 +122,8 @@ class Kernel:
         return plain.translate(self)
 
     def __call__(self, *arguments: object, **keywords: object) -> Any:
+        if self.built_in:  # reached through a reference taken before the JIT ran
+            return self.built_in(*arguments, **keywords)
         return plain.call(self, arguments, keywords)
 
 

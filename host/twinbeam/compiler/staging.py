@@ -43,7 +43,7 @@ def stage(sources: Mapping[str, Path], out: Path) -> Staged:
     ]
     files = {
         out / "kernels.o": ThumbProgram(language.kernels, called).object_file(),
-        out / "glue.c": chip_glue.source(called, language.records, fields, language.ram_bytes).encode(),
+        out / "glue.c": chip_glue.source(called, language.records, fields).encode(),
     }
     for name, module in modules.items():
         for statement in module.tree.body:

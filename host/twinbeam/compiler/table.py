@@ -70,10 +70,10 @@ class ModuleTable(Importer):
         else:
             from . import jit
 
-            compiled = jit.built_ins(self.language, self._fingerprint())
+            jit.bind_kernels(self.language, self._fingerprint())
             for module in self.modules.values():
                 scope = vars(module)
-                scope.update({n: compiled.get(v, v) for n, v in scope.items() if isinstance(v, Kernel)})
+                scope.update({n: v.built_in or v for n, v in scope.items() if isinstance(v, Kernel)})
         self._bound = True
 
     def _fingerprint(self) -> bytes:
