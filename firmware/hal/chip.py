@@ -1,6 +1,6 @@
 """Brings either chip to its working clock, with its regions zeroed."""
 
-import time
+import utime
 
 import machine
 from build_info import RAM_BYTES
@@ -18,6 +18,6 @@ def start() -> None:
     halt()
     if machine.freq() != SYSTEM_HZ:
         machine.mem32[_REGULATOR] = _ON_AT_1V20
-        time.sleep_ms(1)
+        utime.sleep_ms(1)
         machine.freq(SYSTEM_HZ)
     clear(_RAM, RAM_BYTES)

@@ -32,7 +32,7 @@ def run(code: int, length: int) -> None:
         pass
     except Exception as error:
         trace = io.StringIO()
-        sys.print_exception(error, trace)
+        sys.print_exception(error, trace)  # type: ignore[attr-defined]
         game_io.report(trace.getvalue())
         return
     game_io.report("The game has ended.\n")

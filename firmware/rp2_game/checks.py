@@ -36,4 +36,5 @@ def _far_pixel(value: float) -> int:
 @kernel(otherwise=_far_pixel)
 def pixel(value: Rounded) -> int:
     """A coordinate, rounded. NaN and huge numbers are far away."""
-    return value
+    rounded: int = value
+    return rounded

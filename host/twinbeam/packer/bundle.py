@@ -47,7 +47,9 @@ def _font_bitmaps() -> list[Encoded]:
 def _palette(palette: Palette, group: int) -> bytearray:
     red, green, blue = palette.rgb.astype("<u2").T
     colours = (red & 0xF8) << 8 | (green & 0xFC) << 3 | blue >> 3
-    return record_bytes(game_image.PaletteInfo, group=group)[: -colours.nbytes] + colours.tobytes()
+    info = record_bytes(game_image.PaletteInfo, group=group)
+    info[-colours.nbytes :] = colours.tobytes()
+    return info
 
 
 def _map(background: Background) -> bytes:
