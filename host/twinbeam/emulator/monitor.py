@@ -102,8 +102,8 @@ def _paint(positions: Times, colours: NDArray[np.uint16]) -> NDArray[np.uint16]:
             not stray.any(), f"colour changes off the pixel grid, at x={x - FIRST_PIXEL}, y={y - FIRST_LINE}"
         )
     total = FRAME_LINES * LINE_PIXELS
-    lengths = np.diff(np.clip(grid, 0, total).astype(np.intp), prepend=0, append=total)
-    return np.repeat(colours, lengths).reshape(FRAME_LINES, LINE_PIXELS)
+    lengths = np.diff(np.clip(grid, 0, total), prepend=0, append=total)
+    return np.repeat(colours, lengths.astype(np.intp)).reshape(FRAME_LINES, LINE_PIXELS)
 
 
 class Monitor:

@@ -15,7 +15,7 @@ from ..paths import cache_dir
 from .errors import EmulatorError
 
 RP2040JS_VERSION = "1.4.1"
-_MAIN = Path(__file__).parent / "silicon" / "main.mjs"
+_MAIN = Path(__file__).parent / "silicon" / "main.cjs"
 _LENGTHS = struct.Struct("<II")
 
 
@@ -53,7 +53,7 @@ def boot_rom() -> bytes:
 
 
 class Node:
-    """Sends requests to `silicon/main.mjs`, one at a time."""
+    """Sends requests to `silicon/main.cjs`, one at a time."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(

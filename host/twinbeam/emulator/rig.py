@@ -101,7 +101,7 @@ class Rig:
             self[name].call("spoilWire", pin=pin, how=how, spoilt=spoilt)
 
     def call(self, command: str, data: bytes = b"", **fields: Any) -> Any:
-        """Carries out one of the commands in `silicon/main.mjs`."""
+        """Carries out one of the commands in `silicon/main.cjs`."""
         reply, returned = self._node.request({"command": command, **fields}, data)
         self.time = reply["time"] * 1e-9
         if "fault" in reply:

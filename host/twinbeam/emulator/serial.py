@@ -26,7 +26,7 @@ class Serial:
 
     def read(self) -> bytes:
         """What the chip has sent and nobody has read. Takes no emulated time."""
-        data, self._received = self._received + self._chip.call("runToSerial", nanos=0), b""
+        data, self._received = self._received + bytes(self._chip.call("runToSerial", nanos=0)), b""
         return data
 
     def read_until(self, ending: bytes, timeout: float = 10.0) -> bytes:

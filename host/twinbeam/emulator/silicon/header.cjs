@@ -1,5 +1,7 @@
 // What is attached to a board's pins: wires to and from another board, switches, and a logic analyser.
-import { NEVER } from './clock.mjs';
+'use strict';
+
+const { NEVER } = require('./clock.cjs');
 
 /** A growing list of time-stamped pin states. */
 class Changes {
@@ -32,7 +34,7 @@ class Changes {
   }
 }
 
-export class Header {
+class Header {
   constructor() {
     // What the outside does to the pins, and its sources.
     this.levels = this.driven = this.flipped = 0;
@@ -124,3 +126,5 @@ export class Header {
     return Buffer.concat([Buffer.from(times.buffer, 0, 8 * length), Buffer.from(levels.buffer, 0, 4 * length)]);
   }
 }
+
+module.exports = { Header };

@@ -1,8 +1,10 @@
 // The 30 pins as bit masks: function select, pads, the input synchroniser, and interrupts.
-import { NEVER, rewound } from './clock.mjs';
-import { Registers, aliased } from './registers.mjs';
+'use strict';
 
-export const SYNCHRONISER_CYCLES = 2;
+const { NEVER, rewound } = require('./clock.cjs');
+const { Registers, aliased } = require('./registers.cjs');
+
+const SYNCHRONISER_CYCLES = 2;
 const PINS = 30;
 const ALL = 0x3fffffff;
 const IO_IRQ = 13;
@@ -24,7 +26,7 @@ class Override {
   }
 }
 
-export class Gpio {
+class Gpio {
   constructor(chip) {
     this.chip = chip;
     this.clock = chip.clock;
@@ -205,3 +207,5 @@ export class Gpio {
     this.historyCycles.set(this.historyCycles.map(rewound));
   }
 }
+
+module.exports = { SYNCHRONISER_CYCLES, Gpio };

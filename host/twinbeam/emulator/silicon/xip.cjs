@@ -1,8 +1,10 @@
 // Execute-in-place: what the flash cache costs, the streaming FIFO, and who may not wait on flash.
-import { DMA_READ } from './bus.mjs';
-import { rewound } from './clock.mjs';
-import { Fault, hex } from './fault.mjs';
-import { aliased } from './registers.mjs';
+'use strict';
+
+const { DMA_READ } = require('./bus.cjs');
+const { rewound } = require('./clock.cjs');
+const { Fault, hex } = require('./fault.cjs');
+const { aliased } = require('./registers.cjs');
 
 const SETS = 1024; // Of two 8-byte lines
 const NO_ALLOCATE = 1 << 24;
@@ -10,7 +12,7 @@ const NO_CACHE = 1 << 25;
 const STREAM_DEPTH = 2;
 const STREAM_REQUEST = 37;
 
-export class Xip {
+class Xip {
   constructor(chip) {
     this.chip = chip;
     this.flash = chip.board.flash;
@@ -137,3 +139,5 @@ export class Xip {
     this.freeAt = rewound(this.freeAt);
   }
 }
+
+module.exports = { Xip };

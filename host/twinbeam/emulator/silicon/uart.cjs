@@ -1,5 +1,7 @@
 // A PL011 UART that sends and samples each bit on its pins. Flow control is not modelled.
-import { Registers } from './registers.mjs';
+'use strict';
+
+const { Registers } = require('./registers.cjs');
 
 const [DR, RSR, FR, IBRD, FBRD, LCR_H, CR, IFLS, IMSC, RIS, MIS, ICR, DMACR] =
   [0x00, 0x04, 0x18, 0x24, 0x28, 0x2c, 0x30, 0x34, 0x38, 0x3c, 0x40, 0x44, 0x48];
@@ -11,7 +13,7 @@ const [FRAMING_ERROR, PARITY_ERROR, BREAK, OVERRUN] = [1, 2, 4, 8];
 const [RX_INTERRUPT, TX_INTERRUPT, TIMEOUT_INTERRUPT] = [0x10, 0x20, 0x40];
 const TRIGGER_LEVELS = [4, 8, 16, 24, 28];
 
-export class Uart {
+class Uart {
   constructor(chip, index) {
     this.chip = chip;
     this.index = index;
@@ -145,3 +147,5 @@ export class Uart {
     this.raise(0);
   }
 }
+
+module.exports = { Uart };

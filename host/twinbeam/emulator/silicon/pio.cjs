@@ -1,8 +1,10 @@
 // A PIO block: its registers, and what its four state machines share.
-import { NEVER, rewound } from './clock.mjs';
-import { SYNCHRONISER_CYCLES } from './gpio.mjs';
-import { aliased } from './registers.mjs';
-import { StateMachine } from './state_machine.mjs';
+'use strict';
+
+const { NEVER, rewound } = require('./clock.cjs');
+const { SYNCHRONISER_CYCLES } = require('./gpio.cjs');
+const { aliased } = require('./registers.cjs');
+const { StateMachine } = require('./state_machine.cjs');
 
 const FIRST_IRQ = 7;
 const INSTR_MEM = 0x48;
@@ -12,7 +14,7 @@ const INTR = 0x128;
 const RX_UNDER = 1 << 8;
 const TX_OVER = 1 << 16;
 
-export class Pio {
+class Pio {
   constructor(chip, index) {
     this.chip = chip;
     this.gpio = chip.gpio;
@@ -219,3 +221,5 @@ export class Pio {
     for (const machine of this.machines) machine.rewind();
   }
 }
+
+module.exports = { Pio };

@@ -1,11 +1,13 @@
 // Boards on one bench. They take turns to run a slice of time, in order, so a wire to a later board
 // is exact, and a wire to an earlier one is given a delay of one slice.
-import { Fault } from './fault.mjs';
+'use strict';
+
+const { Fault } = require('./fault.cjs');
 
 const SLICE_NANOS = 250;
 const UNWIRED_SLICE_NANOS = 2000;
 
-export class Rig {
+class Rig {
   constructor() {
     this.boards = [];
     this.time = 0.0;
@@ -44,3 +46,5 @@ export class Rig {
     board.halt('faulted');
   }
 }
+
+module.exports = { Rig };

@@ -4,11 +4,13 @@
 // switches on literal numbers, which V8 turns into a jump table. A core runs up to `chip.lead` cycles
 // ahead of the rest of the chip. It waits for the rest before it touches a register, and before it
 // touches RAM if the DMA has a transfer to make first.
-import { RAM, RAM_BYTES, bankOf } from './bus.mjs';
-import { JUMPED, LR, SP, UNTIL_EVENT, UNTIL_INTERRUPT } from './core.mjs';
-import { Fault, hex } from './fault.mjs';
-import { SVCALL } from './nvic.mjs';
-import { markOf } from './tracer.mjs';
+'use strict';
+
+const { RAM, RAM_BYTES, bankOf } = require('./bus.cjs');
+const { JUMPED, LR, SP, UNTIL_EVENT, UNTIL_INTERRUPT } = require('./core.cjs');
+const { Fault, hex } = require('./fault.cjs');
+const { SVCALL } = require('./nvic.cjs');
+const { markOf } = require('./tracer.cjs');
 
 /** The case in `execute` for each value of an instruction's top ten bits. */
 const CASES = Uint8Array.from({ length: 1024 }, (_, top) => {
@@ -46,7 +48,7 @@ function thumbTarget(address) {
 const undefinedInstruction = (op) => new Fault('instruction', `undefined instruction 0x${op.toString(16)}`);
 
 /** Runs a core from cycle `now`, for one instruction or more, and sets when it is next due. */
-export function execute(core, now) {
+function execute(core, now) {
   const { bus, chip, index, tracer } = core;
   if (bus.owed[index] !== 0) {
     core.due = now + bus.owed[index];
@@ -332,3 +334,5 @@ function transferMultiple(core, start, list, base, store, cycle) {
   else if (store || !(list & (1 << base))) registers[base] = address;
   return cycle;
 }
+
+module.exports = { execute };

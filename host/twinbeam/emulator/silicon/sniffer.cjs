@@ -1,5 +1,7 @@
 // The DMA's checksum unit.
-import { reverseBits } from './state_machine.mjs';
+'use strict';
+
+const { reverseBits } = require('./state_machine.cjs');
 
 const BYTE_SWAP = 1 << 9;
 const REVERSE_RESULT = 1 << 10;
@@ -17,7 +19,7 @@ function crcTable(polynomial) {
 const CRC32 = crcTable(0x04c11db7);
 const CRC16 = crcTable(0x1021 << 16);
 
-export function swapBytes(value, size) {
+function swapBytes(value, size) {
   const word = (value << 24) | ((value & 0xff00) << 8) | ((value >>> 8) & 0xff00) | (value >>> 24);
   return (word >>> (32 - 8 * size)) | 0;
 }
@@ -28,7 +30,7 @@ function crcOf(table, crc, bits, size) {
   return crc;
 }
 
-export class Sniffer {
+class Sniffer {
   constructor() {
     this.control = 0;
     this.data = 0;
@@ -53,3 +55,5 @@ export class Sniffer {
     else if (kind === 14) for (; value; value &= value - 1) this.data ^= 1;
   }
 }
+
+module.exports = { swapBytes, Sniffer };

@@ -1,23 +1,25 @@
-// A Cortex-M0+: registers, sleep and exceptions. Its instructions are in thumb.mjs.
-import { NEVER, rewound } from './clock.mjs';
-import { Fault, hex } from './fault.mjs';
-import { Nvic } from './nvic.mjs';
-import { Tracer } from './tracer.mjs';
+// A Cortex-M0+: registers, sleep and exceptions. Its instructions are in thumb.cjs.
+'use strict';
 
-export const SP = 13;
-export const LR = 14;
-export const AWAKE = 0;
-export const UNTIL_EVENT = 1;
-export const UNTIL_INTERRUPT = 2;
+const { NEVER, rewound } = require('./clock.cjs');
+const { Fault, hex } = require('./fault.cjs');
+const { Nvic } = require('./nvic.cjs');
+const { Tracer } = require('./tracer.cjs');
+
+const SP = 13;
+const LR = 14;
+const AWAKE = 0;
+const UNTIL_EVENT = 1;
+const UNTIL_INTERRUPT = 2;
 const HELD = 3;
 /** In place of the fetched word's address, after a jump. */
-export const JUMPED = 1;
+const JUMPED = 1;
 
 const ENTRY_CYCLES = 15;
 const RETURN_CYCLES = 11; // After the instruction that returns.
 const STACKED = [0, 1, 2, 3, 12, LR];
 
-export class Core {
+class Core {
   constructor(chip, index) {
     this.chip = chip;
     this.bus = chip.bus;
@@ -159,3 +161,5 @@ export class Core {
     this.tracer.rewind();
   }
 }
+
+module.exports = { SP, LR, AWAKE, UNTIL_EVENT, UNTIL_INTERRUPT, JUMPED, Core };

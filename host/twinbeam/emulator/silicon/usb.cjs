@@ -1,13 +1,15 @@
 // rp2040js's USB controller, with a host on the other end that opens the CDC serial port.
-import { RPUSBController, USBCDC, createSetupPacket } from './library.mjs';
-import { Borrowed } from './registers.mjs';
+'use strict';
+
+const { RPUSBController, USBCDC, createSetupPacket } = require('./library.cjs');
+const { Borrowed } = require('./registers.cjs');
 
 const ROM_END = 0x4000;
 const SET_LINE_CODING = 0x20;
 const LINE_CODING_1200_8N1 = Uint8Array.of(0xb0, 0x04, 0, 0, 0, 0, 8);
 const CONTROL_TRANSFER_NANOS = 2e6;
 
-export class Usb extends Borrowed {
+class Usb extends Borrowed {
   constructor(chip) {
     super(new RPUSBController(chip, 'USB'));
     this.chip = chip;
@@ -65,3 +67,5 @@ export class Usb extends Borrowed {
     this.peripheral.DPRAMUpdated(offset & ~3, this.chip.usbDPRAMView.getUint32(offset & ~3, true));
   }
 }
+
+module.exports = { Usb };

@@ -1,6 +1,8 @@
 // The single-cycle I/O block: GPIO, the FIFOs between the cores, spinlocks, dividers, interpolators.
-import { Interpolator } from './library.mjs';
-import { aliased } from './registers.mjs';
+'use strict';
+
+const { Interpolator } = require('./library.cjs');
+const { aliased } = require('./registers.cjs');
 
 const FIFO_DEPTH = 8;
 const FIFO_IRQ = 15;
@@ -58,7 +60,7 @@ function writeInterpolator(interpolator, register, value) {
   interpolator.update();
 }
 
-export class Sio {
+class Sio {
   constructor(chip) {
     this.chip = chip;
     this.inboxes = [[], []];
@@ -121,3 +123,5 @@ export class Sio {
     }
   }
 }
+
+module.exports = { Sio };

@@ -1,12 +1,14 @@
 // One core's private peripherals: NVIC, SysTick and the system control block.
-export const SVCALL = 11;
+'use strict';
+
+const SVCALL = 11;
 const PENDSV = 14;
 const SYSTICK = 15;
 const FIRST_IRQ = 16;
 const THREAD_PRIORITY = 4;
 const SEVONPEND = 1 << 4;
 
-export class Nvic {
+class Nvic {
   constructor(core, clock) {
     this.core = core;
     this.clock = clock;
@@ -164,3 +166,5 @@ export class Nvic {
     this.core.alert();
   }
 }
+
+module.exports = { SVCALL, Nvic };

@@ -1,9 +1,11 @@
 // A chip's time. Hot code counts clk_sys cycles in small integers, which V8 keeps unboxed, so the
 // count is wound back every EPOCH cycles: each part that stores a cycle has a `rewind()`.
-export const NEVER = 0x3fffffff;
-export const EPOCH = 1 << 24;
+'use strict';
 
-export const rewound = (cycle) => (cycle === NEVER ? NEVER : Math.max(cycle - EPOCH, -EPOCH));
+const NEVER = 0x3fffffff;
+const EPOCH = 1 << 24;
+
+const rewound = (cycle) => (cycle === NEVER ? NEVER : Math.max(cycle - EPOCH, -EPOCH));
 
 /** Also the alarm that rp2040js's peripherals expect. */
 class Alarm {
@@ -36,7 +38,7 @@ class Alarm {
   }
 }
 
-export class Clock {
+class Clock {
   /** `startedAt` is the true time of reset, in ns; `ppm` is how fast the crystal runs. */
   constructor(frequency, startedAt, ppm) {
     this.now = 0;
@@ -107,3 +109,5 @@ export class Clock {
     this.plan();
   }
 }
+
+module.exports = { NEVER, EPOCH, rewound, Clock };

@@ -1,12 +1,16 @@
 // Serves a rig over standard input and output. Each message, either way, is two 32-bit lengths,
 // some JSON and some bytes. A request names one of the commands below.
-import fs from 'node:fs';
-import { Board } from './board.mjs';
-import { RAM } from './bus.mjs';
-import { NEVER } from './clock.mjs';
-import { SP } from './core.mjs';
-import { Fault } from './fault.mjs';
-import { Rig } from './rig.mjs';
+//
+// These files are CommonJS because V8 folds required constants into hot code, and imported ones not.
+'use strict';
+
+const fs = require('node:fs');
+const { Board } = require('./board.cjs');
+const { RAM } = require('./bus.cjs');
+const { NEVER } = require('./clock.cjs');
+const { SP } = require('./core.cjs');
+const { Fault } = require('./fault.cjs');
+const { Rig } = require('./rig.cjs');
 
 const rig = new Rig();
 const withBit = (bits, pin, set) => (set ? bits | (1 << pin) : bits & ~(1 << pin));

@@ -1,20 +1,22 @@
 // An RP2040, from one reset to the next: its parts, their addresses, and the loop that runs them.
 // rp2040js's peripherals take this object for their own RP2040, hence names like `clkSys`.
-import { Bus } from './bus.mjs';
-import { Clock, EPOCH } from './clock.mjs';
-import { Core } from './core.mjs';
-import { Dma } from './dma.mjs';
-import { Gpio } from './gpio.mjs';
-import { RP2040RTC, RP2040SysInfo, RPADC, RPClocks, RPPLL, RPTBMAN, RPTimer, RPWatchdog, RPXOSC } from './library.mjs';
-import { Pio } from './pio.mjs';
-import { Pwm } from './pwm.mjs';
-import { Borrowed, Registers } from './registers.mjs';
-import { Sio } from './sio.mjs';
-import { Ssi } from './ssi.mjs';
-import { execute } from './thumb.mjs';
-import { Uart } from './uart.mjs';
-import { Usb } from './usb.mjs';
-import { Xip } from './xip.mjs';
+'use strict';
+
+const { Bus } = require('./bus.cjs');
+const { Clock, EPOCH } = require('./clock.cjs');
+const { Core } = require('./core.cjs');
+const { Dma } = require('./dma.cjs');
+const { Gpio } = require('./gpio.cjs');
+const { RP2040RTC, RP2040SysInfo, RPADC, RPClocks, RPPLL, RPTBMAN, RPTimer, RPWatchdog, RPXOSC } = require('./library.cjs');
+const { Pio } = require('./pio.cjs');
+const { Pwm } = require('./pwm.cjs');
+const { Borrowed, Registers } = require('./registers.cjs');
+const { Sio } = require('./sio.cjs');
+const { Ssi } = require('./ssi.cjs');
+const { execute } = require('./thumb.cjs');
+const { Uart } = require('./uart.cjs');
+const { Usb } = require('./usb.cjs');
+const { Xip } = require('./xip.cjs');
 
 const PSM_PROC1 = 1 << 16;
 const ALL_RESETS = 0x1ffffff;
@@ -22,7 +24,7 @@ const [RESET_DMA, RESET_PIO0, RESET_PIO1, RESET_PWM, RESET_UART0, RESET_UART1] =
 const HELD_IN_RESET = { read: () => 0, write() {} };
 const ignore = () => {};
 
-export class Chip {
+class Chip {
   constructor(board, time) {
     this.board = board;
     this.lead = board.lead;
@@ -188,3 +190,5 @@ export class Chip {
     for (const part of [this.clock, this.bus, ...this.cores, this.dma, this.gpio, this.pio0, this.pio1, this.xip]) part.rewind();
   }
 }
+
+module.exports = { Chip };

@@ -1,15 +1,17 @@
 // Measures one core without disturbing it: cycles in watched functions, and samples of its PC.
-import { NEVER, rewound } from './clock.mjs';
+'use strict';
+
+const { NEVER, rewound } = require('./clock.cjs');
 
 const LR = 14;
 const SP = 13;
 const SAMPLE_PERIOD = 61; // Prime, so that it seldom falls in step with a loop.
 
-export const markOf = (address) => (address >> 1) & 0x3fff;
-export const noCalls = () => ({ calls: 0, total: 0, worst: 0, own_total: 0, own_worst: 0 });
+const markOf = (address) => (address >> 1) & 0x3fff;
+const noCalls = () => ({ calls: 0, total: 0, worst: 0, own_total: 0, own_worst: 0 });
 
 /** The results, which outlive a reset of the chip. */
-export class Measurements {
+class Measurements {
   constructor() {
     this.watches = new Map();
     this.samples = null;
@@ -23,7 +25,7 @@ export class Measurements {
   }
 }
 
-export class Tracer {
+class Tracer {
   constructor(core, measurements) {
     this.core = core;
     this.measurements = measurements;
@@ -100,3 +102,5 @@ export class Tracer {
     this.sampleDue = rewound(this.sampleDue);
   }
 }
+
+module.exports = { markOf, noCalls, Measurements, Tracer };

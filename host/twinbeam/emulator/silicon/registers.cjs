@@ -1,13 +1,14 @@
 // A peripheral has `read(offset)` and `write(offset, value, alias)`. The alias is address bits 12-13.
+'use strict';
 
 /** What a register holds after a write through the plain, XOR, SET or CLEAR alias. */
-export function aliased(old, value, alias) {
+function aliased(old, value, alias) {
   if (alias === 0) return value;
   return alias === 1 ? old ^ value : alias === 2 ? old | value : old & ~value;
 }
 
 /** Registers that only hold what was written, and tell `onWrite`. */
-export class Registers {
+class Registers {
   constructor(resetValues = {}, onWrite = () => {}) {
     this.words = new Int32Array(1024);
     for (const [offset, value] of Object.entries(resetValues)) this.words[offset >> 2] = value;
@@ -26,7 +27,7 @@ export class Registers {
 }
 
 /** One of rp2040js's peripherals. */
-export class Borrowed {
+class Borrowed {
   constructor(peripheral) {
     this.peripheral = peripheral;
   }
@@ -39,3 +40,5 @@ export class Borrowed {
     this.peripheral.writeUint32Atomic(offset, value >>> 0, alias);
   }
 }
+
+module.exports = { aliased, Registers, Borrowed };

@@ -1,10 +1,12 @@
 // A board: a chip, and everything around it that outlasts a reset.
-import { RAM_BYTES } from './bus.mjs';
-import { Chip } from './chip.mjs';
-import { NEVER } from './clock.mjs';
-import { Flash } from './flash.mjs';
-import { Header } from './header.mjs';
-import { Measurements } from './tracer.mjs';
+'use strict';
+
+const { RAM_BYTES } = require('./bus.cjs');
+const { Chip } = require('./chip.cjs');
+const { NEVER } = require('./clock.cjs');
+const { Flash } = require('./flash.cjs');
+const { Header } = require('./header.cjs');
+const { Measurements } = require('./tracer.cjs');
 
 /** The host's end of the USB serial port. */
 class Serial {
@@ -18,7 +20,7 @@ class Serial {
   }
 }
 
-export class Board {
+class Board {
   constructor(rom, { flashSize, ppm, busWaits, lead }) {
     this.rom = rom;
     this.ppm = ppm;
@@ -90,3 +92,5 @@ export class Board {
     if (this.state === 'running') this.chip.gpio.settle(this.chip.clock.now);
   }
 }
+
+module.exports = { Board };

@@ -1,10 +1,12 @@
 // The bus fabric: the address map, wait states, and arbitration for each port of the crossbar.
-import { Fault, hex } from './fault.mjs';
+'use strict';
 
-export const RAM = 0x20000000;
-export const RAM_BYTES = 0x42000;
-export const DMA_READ = 2; // Masters 0 and 1 are the cores.
-export const DMA_WRITE = 3;
+const { Fault, hex } = require('./fault.cjs');
+
+const RAM = 0x20000000;
+const RAM_BYTES = 0x42000;
+const DMA_READ = 2; // Masters 0 and 1 are the cores.
+const DMA_WRITE = 3;
 
 const STRIPED_BYTES = 0x40000;
 const ROM_BYTES = 0x4000;
@@ -17,14 +19,14 @@ const ROM_PORT = 9;
 const APB_READ_WAIT = 2;
 const APB_WRITE_WAIT = 3;
 
-export const bankOf = (offset) => (offset < STRIPED_BYTES ? (offset >> 2) & 3 : 4 + ((offset >> 12) & 1));
+const bankOf = (offset) => (offset < STRIPED_BYTES ? (offset >> 2) & 3 : 4 + ((offset >> 12) & 1));
 const narrowed = (word, address, size) =>
   size === 4 ? word : (word >> ((address & 3) << 3)) & (size === 1 ? 0xff : 0xffff);
 
 /** Where an address of the non-striped alias lies in the striped one. */
 const striped = (address) => RAM | ((address & 0xfffc) << 2) | ((address >> 14) & 12) | (address & 3);
 
-export class Bus {
+class Bus {
   constructor(chip, ram, rom) {
     this.chip = chip;
     this.bytes = ram;
@@ -160,3 +162,5 @@ export class Bus {
 function unaligned(verb, address, size) {
   return new Fault('unaligned', `unaligned ${size}-byte ${verb} at ${hex(address)}`);
 }
+
+module.exports = { RAM, RAM_BYTES, DMA_READ, DMA_WRITE, bankOf, Bus };

@@ -1,8 +1,10 @@
 // The DMA: twelve channels share a pipeline that makes one read and one write a cycle.
-import { DMA_READ, DMA_WRITE } from './bus.mjs';
-import { NEVER, rewound } from './clock.mjs';
-import { aliased } from './registers.mjs';
-import { Sniffer, swapBytes } from './sniffer.mjs';
+'use strict';
+
+const { DMA_READ, DMA_WRITE } = require('./bus.cjs');
+const { NEVER, rewound } = require('./clock.cjs');
+const { aliased } = require('./registers.cjs');
+const { Sniffer, swapBytes } = require('./sniffer.cjs');
 
 const START_CYCLES = 4; // From a trigger or a data request to the first read
 const WRITE_CYCLES = 3; // From a read until its write has landed
@@ -60,7 +62,7 @@ class Channel {
   }
 }
 
-export class Dma {
+class Dma {
   constructor(chip) {
     this.chip = chip;
     this.bus = chip.bus;
@@ -299,3 +301,5 @@ export class Dma {
     for (const transfer of this.pipeline) transfer.due = rewound(transfer.due);
   }
 }
+
+module.exports = { Dma };

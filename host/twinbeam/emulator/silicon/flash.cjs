@@ -1,9 +1,11 @@
 // A serial NOR flash like the W25Q series. It is never busy: erasing and programming take no time.
+'use strict';
+
 const ERASE_BYTES = { 0x20: 0x1000, 0x52: 0x8000, 0xd8: 0x10000 };
 const PAGE_PROGRAM = 0x02;
 const PAGE_BYTES = 256;
 
-export class Flash {
+class Flash {
   constructor(size) {
     this.bytes = new Uint8Array(size).fill(0xff);
     this.words = new Int32Array(this.bytes.buffer);
@@ -52,3 +54,5 @@ export class Flash {
     return share === 1;
   }
 }
+
+module.exports = { Flash };

@@ -1,6 +1,8 @@
 // The serial interface to the flash: commands sent by software, and the format that XIP reads with.
-import { Fault } from './fault.mjs';
-import { Registers } from './registers.mjs';
+'use strict';
+
+const { Fault } = require('./fault.cjs');
+const { Registers } = require('./registers.cjs');
 
 const [CTRLR0, SSIENR, BAUDR, TXFLR, RXFLR, SR, DR0, SPI_CTRLR0] = [0x00, 0x08, 0x14, 0x20, 0x24, 0x28, 0x60, 0xf4];
 const QSPI_SS_CTRL = 0x0c;
@@ -9,7 +11,7 @@ const EEPROM_READ = 3;
 const MAX_FLASH_HZ = 63e6;
 const TRANSFER_OVERHEAD_CYCLES = 6; // Through the cache and the SSI, and chip select's time high
 
-export class Ssi {
+class Ssi {
   constructor(chip) {
     this.chip = chip;
     this.flash = chip.board.flash;
@@ -77,3 +79,5 @@ export class Ssi {
     this.received.push(this.selectOverride === FORCED_HIGH ? 0xff : this.flash.exchange(value & 0xff));
   }
 }
+
+module.exports = { Ssi };

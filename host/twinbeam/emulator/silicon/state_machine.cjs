@@ -1,7 +1,9 @@
 // One PIO state machine. It costs nothing in a delay or a stall: `due` is the cycle of its next
 // instruction, or NEVER until something that could end the stall wakes it.
-import { EPOCH, NEVER, rewound } from './clock.mjs';
-import { SYNCHRONISER_CYCLES } from './gpio.mjs';
+'use strict';
+
+const { EPOCH, NEVER, rewound } = require('./clock.cjs');
+const { SYNCHRONISER_CYCLES } = require('./gpio.cjs');
 
 const NONE = -1;
 const AUTOPUSH = 1 << 16;
@@ -20,7 +22,7 @@ const RETRY = 3; // Stalled on something that is already changing.
 const lowBits = (count) => (count === 0 ? 0 : -1 >>> (32 - count)) | 0;
 const rotateLeft = (value, count) => (value << count) | (value >>> -count);
 
-export function reverseBits(value) {
+function reverseBits(value) {
   value = ((value & 0x55555555) << 1) | ((value >>> 1) & 0x55555555);
   value = ((value & 0x33333333) << 2) | ((value >>> 2) & 0x33333333);
   value = ((value & 0x0f0f0f0f) << 4) | ((value >>> 4) & 0x0f0f0f0f);
@@ -50,7 +52,7 @@ class Fifo {
   }
 }
 
-export class StateMachine {
+class StateMachine {
   constructor(pio, index) {
     this.pio = pio;
     this.index = index;
@@ -344,3 +346,5 @@ export class StateMachine {
     this.due = rewound(this.due);
   }
 }
+
+module.exports = { reverseBits, StateMachine };

@@ -1,6 +1,8 @@
 // The eight PWM slices, a period at a time: each wrap raises its interrupt and DMA request and
 // can be recorded as a duty cycle. The pins do not toggle, and only free-running mode counts.
-import { aliased } from './registers.mjs';
+'use strict';
+
+const { aliased } = require('./registers.cjs');
 
 const [CSR, DIV, CTR, CC, TOP] = [0, 1, 2, 3, 4];
 const [EN, INTR, INTE, INTF, INTS] = [0xa0, 0xa4, 0xa8, 0xac, 0xb0];
@@ -62,7 +64,7 @@ class Slice {
   }
 }
 
-export class Pwm {
+class Pwm {
   constructor(chip) {
     this.chip = chip;
     this.slices = [];
@@ -103,3 +105,5 @@ export class Pwm {
     this.updateInterrupt();
   }
 }
+
+module.exports = { Pwm };

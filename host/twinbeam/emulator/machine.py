@@ -1,0 +1,88 @@
+"""Twinbeam's two boards on the emulator: the images, the wires, the buttons and the monitor."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from twinbeam import build, chips
+from twinbeam.common import clock, flash_map, pins
+from twinbeam.compiler import ModuleTable
+from twinbeam.compiler.staging import declarations
+from twinbeam.emulator import Board, Monitor, Rig
+from twinbeam.picture import Picture
+
+GAME, VIDEO = chips.GAME, chips.VIDEO
+LINE_SECONDS = clock.LINE_CYCLES / clock.SYSTEM_HZ
+FRAME_SECONDS = clock.FRAME_CYCLES / clock.SYSTEM_HZ
+SELECT = 128
+
+WIRES = [
+    *(((GAME, pin), (VIDEO, pin)) for pin in range(pins.FIRST_LINK_DATA, pins.LINK_CLOCK + 1)),
+    ((VIDEO, pins.TICK), (GAME, pins.TICK)),
+    ((VIDEO, pins.FRAME), (GAME, pins.FRAME)),
+    ((VIDEO, pins.STATUS_OUT), (GAME, pins.STATUS_IN)),
+]
+
+
+@functools.cache
+def _declared(role: str) -> ModuleTable:
+    return declarations(chips.board_sources(role))
+
+
+class Machine:
+    """Both chips from power-on. `game_flash` and `video_flash` are written beside the firmware."""
+
+    def __init__(
+        self,
+        game_flash: Mapping[int, bytes] | None = None,
+        video_flash: Mapping[int, bytes] | None = None,
+        flash_bytes: int = flash_map.PICO_FLASH_BYTES,
+        bus_waits: bool = True,
+    ) -> None:
+        images = build.images()
+        boards = {
+            role: Board(images[role].uf2, images[role].elf, preload=preload or {}, flash_size=flash_bytes)
+            for role, preload in ((GAME, game_flash), (VIDEO, video_flash))
+        }
+        self.rig = Rig(boards, WIRES, bus_waits=bus_waits)
+        self.game, self.video = self.rig[GAME], self.rig[VIDEO]
+        for chip in (self.game, self.video):
+            symbols = chip.symbols
+            chip.set_real_time([range(symbols["__kernels_start"].start, symbols["__kernels_end"].start)])
+        self._held = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.rig.close()
+
+    def hold(self, buttons: int) -> None:
+        for bit in range(8):
+            if (buttons ^ self._held) >> bit & 1:
+                self.game.drive(pins.FIRST_BUTTON + bit, False if buttons >> bit & 1 else None)
+        self._held = buttons
+
+    def read(self, role: str, region: str) -> Any:
+        """A copy of one of a chip's regions, such as "rp2_game.uplink.UPLINK", with its fields."""
+        module, _, name = region.rpartition(".")
+        table = _declared(role)
+        language, declared = table.load("kernel"), getattr(table.load(module), name)
+        return declared.over(self.rig[role].read(language.address(declared), language.size(type(declared))))
+
+    @functools.cached_property
+    def monitor(self) -> Monitor:
+        """Plugged in at first use, once the video chip has had time to start its signal."""
+        self.video.run_until_edge(pins.VSYNC, rising=False)
+        self.video.run_until_edge(pins.HSYNC, rising=False)
+        return Monitor(self.video)
+
+    def next_picture(self) -> Picture:
+        """The monitor's next whole picture, with red moved from the low pins to RGB565's top bits."""
+        levels = self.monitor.frame().pixels
+        return np.asarray(levels << 11 | levels & 0x07E0 | levels >> 11, np.uint16)
