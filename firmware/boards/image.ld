@@ -37,6 +37,9 @@ SECTIONS
     /* Ahead of .text, because the first pattern that matches a section takes it. */
     .data : ALIGN(8) {
         __data_start__ = .;
+        __kernels_start = .;
+        *(.time_critical.kernels)
+        __kernels_end = .;
         /* USB and the mutexes ask for RAM too, but never run while flash is being written. */
         *(EXCLUDE_FILE(*usbd.c.o* *rp2040_usb.c.o* *dcd_rp2040.c.o* *mutex.c.o*) .time_critical*)
         INCLUDE chip.ld

@@ -1,8 +1,7 @@
 """Brings either chip to its working clock, with its regions zeroed."""
 
-import utime
-
 import machine
+import utime
 from build_info import RAM_BYTES
 
 from common.clock import SYSTEM_HZ

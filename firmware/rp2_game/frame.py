@@ -1,9 +1,10 @@
 """Ends a frame: hands the picture to core 1 and waits until it is on its way to the screen."""
 
+from common.link import LATCH_SLOT, SLOTS
 from common.mirror import MIRROR, Scene, touch
 from common.window import close_rows
 from hal import game_io
-from kernel import address, barrier, kernel, size
+from kernel import address, barrier, inline, kernel, size
 from rp2_game import buttons, crowding, display_list, palettes, pool
 from rp2_game.display_list import BUILDER
 from rp2_game.palettes import COLOURS
@@ -22,6 +23,14 @@ def start(build: int) -> None:
     UPLINK.build, UPLINK.shown, UPLINK.must_resend = build, BUILDER.shown, 1
 
 
+@inline
+def _note_frame_time() -> None:
+    lines = UPLINK.slot - LATCH_SLOT
+    UPLINK.last_frame = UPLINK.idle_frames * SLOTS + (lines if lines >= 0 else lines + SLOTS)
+    if MIRROR.scene.picture > 1:
+        UPLINK.longest_frame = max(UPLINK.longest_frame, UPLINK.last_frame)
+
+
 @kernel
 def submit(pictures: int) -> None:
     palettes.publish()
@@ -36,6 +45,7 @@ def submit(pictures: int) -> None:
     UPLINK.submitted = BUILDER.list
     display_list.swap()
     FLAG.pending = 1
+    _note_frame_time()
     barrier()
     UPLINK.state = SUBMITTED
 

@@ -24,10 +24,13 @@ class Uplink(Record):
     build: I32
     state: I32  # core 1 takes it on from SUBMITTED
     submitted: I32  # the address of the list
+    last_frame: I32  # the lines from one latch to the next submission
+    longest_frame: I32  # leaving out the first picture, which loads the game
     # Core 1's interrupt writes these.
     slot: I32
     frames: I32
     latches: I32
+    picture: I32  # the number of the last one latched
     shown: I32  # the address of the list
     idle_frames: I32
     missed_frames: I32
@@ -70,6 +73,7 @@ def _latch() -> None:
         if UPLINK.statuses and status.build == UPLINK.build and status.staged == MIRROR.scene.tileset:
             UPLINK.shown = UPLINK.submitted
             UPLINK.latches += 1
+            UPLINK.picture = MIRROR.scene.picture
             UPLINK.idle_frames = 0
             UPLINK.state = LATCHED
     elif UPLINK.state == IDLE:

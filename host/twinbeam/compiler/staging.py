@@ -30,7 +30,7 @@ def stage(sources: Mapping[str, Path], out: Path) -> Staged:
     """Write modules/**.py, kernels.o and glue.c into `out`, touching only files that change."""
     from .thumb import ThumbProgram
 
-    table = _table(sources)
+    table = board_table(sources)
     table.declare_kernels()
     language = table.language
     modules = {name: Folder(name, table) for name in sources if name != "kernel"}
@@ -65,7 +65,7 @@ def assembly(sources: Mapping[str, Path], module: str, prefix: str = "") -> str:
     """The Thumb assembly of a module and its imports: the functions whose symbols start with `prefix`."""
     from .thumb import ThumbProgram
 
-    table = _table(sources)
+    table = board_table(sources)
     table.load(module)
     kernels = table.language.kernels
     text = ThumbProgram(kernels, [kernel for kernel in kernels if kernel.callable_from_python]).assembly()
@@ -74,7 +74,8 @@ def assembly(sources: Mapping[str, Path], module: str, prefix: str = "") -> str:
     return "\n".join(function[0] for function in functions if function[1].startswith(prefix))
 
 
-def _table(sources: Mapping[str, Path]) -> ModuleTable:
+def board_table(sources: Mapping[str, Path]) -> ModuleTable:
+    """A table that can run the declarations of modules written for the board."""
     return ModuleTable(sources, Memory(), "python", fallback=_stand_in)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from twinbeam import build, chips
 from twinbeam.common import clock, flash_map, pins
 from twinbeam.compiler import ModuleTable
-from twinbeam.compiler.staging import declarations
+from twinbeam.compiler.staging import board_table
 from twinbeam.emulator import Board, Monitor, Rig
 from twinbeam.picture import Picture
 
@@ -28,7 +28,9 @@ WIRES = [
 
 @functools.cache
 def _declared(role: str) -> ModuleTable:
-    return declarations(chips.board_sources(role))
+    table = board_table(chips.board_sources(role))
+    table.declare_kernels()
+    return table
 
 
 class Machine:

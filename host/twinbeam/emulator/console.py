@@ -1,0 +1,183 @@
+"""Plays a game on the two firmware images, with the simulator's interface."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from twinbeam.common import clock, flash_map, limits, link
+from twinbeam.emulator.errors import ChipFault, EmulatorError, SignalError
+from twinbeam.emulator.game_output import GameOutput
+from twinbeam.emulator.machine import GAME, LINE_SECONDS, SELECT, VIDEO, Machine
+from twinbeam.errors import GameCrashed
+from twinbeam.packer.code import pack_code
+from twinbeam.packer.image import pack_or_refusal
+from twinbeam.picture import Picture
+
+# VSYNC falls in slot 495. A slot after the latch, flip() returns and samples the pad.
+_VSYNC_TO_LATCH = (link.SLOTS - 495 + link.LATCH_SLOT + 0.5) * LINE_SECONDS
+_PATIENCE = 300  # frames without a picture, besides those of an install
+_PICTURES_KEPT = 2
+
+
+class EmulatedConsole:
+    """The game is already making the next picture while one is scanned, as on the boards.
+
+    So to look at `picture` between two steps lets it run on, and the next step's buttons come a picture
+    late. `play` gives every picture with no such lag.
+    """
+
+    def __init__(
+        self,
+        game: Path,
+        flash_bytes: int = flash_map.PICO_FLASH_BYTES,
+        installed: bool = True,
+        bus_waits: bool = True,
+    ) -> None:
+        """With `installed`, the video chip already holds the bundle, which saves a few frames."""
+        image = pack_or_refusal(game, pack_code(game), flash_bytes)
+        self.machine = Machine(
+            image.game_flash(), image.video_flash() if installed else {}, flash_bytes, bus_waits
+        )
+        self.frame = 0
+        self._faults: list[str] = []
+        self._output = GameOutput()
+        self._pictures: dict[int, Picture] = {0: np.zeros((limits.HEIGHT, limits.WIDTH), np.uint16)}
+        self._latched = 0  # the newest picture that the game chip has latched
+        self._scanning = 0  # the picture between the last VSYNC and the next
+        self._at_latch = False
+        self._started = False
+        self._missed_frames = 0
+        try:
+            self._boot()
+        except BaseException:
+            self.close()
+            raise
+
+    def _boot(self) -> None:
+        """SELECT keeps the game back until the USB port is open, so that none of its output is lost."""
+        game, video = self.machine.game, self.machine.video
+        self.machine.hold(SELECT)
+        game.exec("from rp2_game.launcher import play")
+        self._bands = game.watch("rp2_game_bands__draw_band")
+        self._lines = video.watch("rp3_video_compositor__draw_line")
+        self.machine.next_picture()
+        self._vsync = self.machine.rig.time
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.machine.close()
+
+    @property
+    def uplink(self) -> Any:
+        return self.machine.read(GAME, "rp2_game.uplink.UPLINK")
+
+    @property
+    def late_lines(self) -> int:
+        return int(self.uplink.late_lines + self.machine.read(VIDEO, "rp3_video.raster.RASTER").late_lines)
+
+    @property
+    def missed_frames(self) -> int:
+        """Those in which the game kept its last picture, up to the last step."""
+        return self._missed_frames
+
+    @property
+    def faults(self) -> list[str]:
+        late = self.late_lines
+        return self._faults + [f"{late} lines were late"] * bool(late)
+
+    @property
+    def picture(self) -> Picture:
+        while self.frame not in self._pictures and not self._faults:
+            self._advance()
+        return self._pictures[max(number for number in self._pictures if number <= self.frame)]
+
+    def step(self, buttons: int = 0) -> bool:
+        """Make the next picture with these buttons held. False once the game has ended."""
+        self.machine.hold(buttons)
+        if not self._started:
+            self._started = True
+            self.machine.game.serial.start("play()")
+        waited = 0
+        while self._latched == self.frame:
+            self._relay_output()
+            if self._output.traceback:
+                raise GameCrashed(self._output.traceback)
+            if self._output.ended or self._faults:
+                return False
+            latches = self.uplink.latches
+            self._advance()
+            waited = waited + 1 if self.uplink.latches == latches else 0
+            if waited > 2 * _PATIENCE:
+                raise GameCrashed(self._interrupt() + f"The game made no picture in {_PATIENCE} frames.")
+        self._relay_output()
+        self.frame += 1
+        self._missed_frames = self.uplink.missed_frames
+        for old in [number for number in self._pictures if number < self.frame - _PICTURES_KEPT]:
+            del self._pictures[old]
+        return True
+
+    def play(self, buttons: Iterable[int]) -> list[Picture]:
+        """One picture for each set of buttons, or fewer if the game ends."""
+        first, pictures = self.frame + 1, {}
+        for held in buttons:
+            if not self.step(held):
+                break
+            pictures.update(self._pictures)
+        pictures |= {self.frame: self.picture} | self._pictures
+        return [pictures[number] for number in range(first, self.frame + 1)]
+
+    def _advance(self) -> None:
+        """Run from a VSYNC to the latch, or from the latch to the next VSYNC."""
+        machine = self.machine
+        try:
+            if self._at_latch:
+                self._pictures[self._scanning] = machine.next_picture()
+                self._scanning = self._latched
+                self._vsync = machine.rig.time
+            else:
+                machine.rig.run(self._vsync + _VSYNC_TO_LATCH - machine.rig.time)
+                self._latched = self.uplink.picture
+        except (SignalError, ChipFault) as fault:
+            self._faults.append(str(fault))
+        self._at_latch = not self._at_latch
+
+    def _relay_output(self) -> None:
+        for printed, text in self._output.feed(self.machine.game.serial.read()):
+            (sys.stdout if printed else sys.stderr).write(text)
+
+    def _interrupt(self) -> str:
+        """Stop the game with Ctrl-C, and return its traceback."""
+        serial = self.machine.game.serial
+        serial.write(b"\x03")
+        return serial.read_until(b"KeyboardInterrupt").decode(errors="replace").replace("\x04", "") + "\n"
+
+    def free_heap(self) -> int:
+        """Stops the game."""
+        return int(self.machine.game.exec("import gc; gc.collect(); print(gc.mem_free())"))
+
+    def report(self) -> str:
+        """Stops the game."""
+        late, worst = self.late_lines, [self._lines[core].worst for core in (0, 1)]
+        band_line, work = self._bands[1].worst // 8, self.uplink.longest_frame
+        try:
+            heap = f"{self.free_heap():,} bytes"
+        except EmulatorError:
+            heap = "unknown"
+        return (
+            f"{self.frame} pictures on the emulated chips\n"
+            f"late lines: {late}\n"
+            f"missed frames: {self.missed_frames}\n"
+            f"game chip, core 0: longest frame {work} of {link.SLOTS} lines\n"
+            f"game chip, core 1: worst line {band_line:,} cycles of {clock.LINE_CYCLES:,}, over its band\n"
+            f"video chip, core 0: worst line {worst[0]:,} cycles of {2 * clock.LINE_CYCLES:,}\n"
+            f"video chip, core 1: worst line {worst[1]:,} cycles of {2 * clock.LINE_CYCLES:,}\n"
+            f"free heap: {heap}"
+        )
