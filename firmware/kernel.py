@@ -92,6 +92,14 @@ def routine(function: _F) -> _F:
     """A kernel that only kernels call, and that is never inlined."""
 
 
+def scratch_x(function: _F) -> _F:
+    """A routine that calls nothing, placed in the 4 KiB bank of RAM below core 0's stack."""
+
+
+def scratch_y(function: _F) -> _F:
+    """The same, in the bank that holds the top of core 0's stack."""
+
+
 def address(pointer: _Pointer) -> int:
     """Where a record, array or pointer points."""
 

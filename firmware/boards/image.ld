@@ -8,9 +8,8 @@
 MEMORY
 {
     FLASH (rx) : ORIGIN = 0x10000000, LENGTH = 512K  /* rp2.Flash starts here: see mpconfigboard.h */
-    RAM (rwx)  : ORIGIN = 0x20000000, LENGTH = 256K
-    /* The two scratch banks, which core 1 and DMA never compete for. */
-    STACK (rw)   : ORIGIN = 0x20040000, LENGTH = 8K - 256
+    RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 257K   /* the stack has the rest: about 235 bytes a Python call */
+    STACK (rw) : ORIGIN = ORIGIN(RAM) + LENGTH(RAM), LENGTH = 264K - LENGTH(RAM) - 256
     VECTORS (rw) : ORIGIN = 0x20041F00, LENGTH = 256
 }
 
@@ -54,6 +53,11 @@ SECTIONS
     } > RAM AT > FLASH
     __etext = LOADADDR(.data);
 
+    /* Kernels in the scratch banks take their room from the two ends of the stack. */
+    .scratch_x ORIGIN(STACK) : { *(.scratch_x.kernels) . = ALIGN(8); } AT > FLASH
+    .scratch_y ORIGIN(VECTORS) - 512 : { *(.scratch_y.kernels) . = ALIGN(8); } AT > FLASH
+    ASSERT(SIZEOF(.scratch_y) <= 512, "the kernels in scratch Y reach core 0's vectors")
+
     .text : {
         *(.text* .time_critical*)
         *(.init .fini .eh_frame*)
@@ -94,14 +98,17 @@ SECTIONS
     __HeapLimit = __bss_end__;
     __StackLimit = __bss_end__;
 
-    /* Nothing is copied to the scratch banks. */
-    __scratch_x_source__ = 0; __scratch_x_start__ = 0; __scratch_x_end__ = 0;
-    __scratch_y_source__ = 0; __scratch_y_start__ = 0; __scratch_y_end__ = 0;
+    __scratch_x_source__ = LOADADDR(.scratch_x);
+    __scratch_x_start__ = ADDR(.scratch_x);
+    __scratch_x_end__ = ADDR(.scratch_x) + SIZEOF(.scratch_x);
+    __scratch_y_source__ = LOADADDR(.scratch_y);
+    __scratch_y_start__ = ADDR(.scratch_y);
+    __scratch_y_end__ = ADDR(.scratch_y) + SIZEOF(.scratch_y);
 
     __GcHeapStart = __bss_end__;
     __GcHeapEnd = ORIGIN(STACK);
-    __StackBottom = ORIGIN(STACK);
-    __StackTop = ORIGIN(STACK) + LENGTH(STACK);
+    __StackBottom = __scratch_x_end__;
+    __StackTop = SIZEOF(.scratch_y) ? __scratch_y_start__ : ORIGIN(VECTORS);
     __stack = __StackTop;
     ASSERT(__GcHeapStart + 8K <= __GcHeapEnd, "the regions leave MicroPython less than 8 KiB of heap")
 }

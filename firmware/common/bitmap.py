@@ -2,13 +2,13 @@
 
 KEYED  width x height indexes, 0 transparent.
 SOLID  the same, with no 0 in it.
-RUNS   halfwords: one unused, then each row's offset in halfwords; equal rows are stored once.
-       A row is one or more runs:
-           byte 0   transparent pixels before the run << 1 | FLAT
-           byte 1   length << 1 | MORE
-           then     one index if FLAT, else `length` of them
-PAIRS  like RUNS, but the first halfword is the offset of a table of pixel pairs, and a run that is
-       not FLAT holds one code a pair: its place in the table, or RARE_PAIR and the two indexes.
+RUNS   halfwords: one unused, then for each row the halfwords from there to its first run. Equal rows
+       are stored once. A row is one or more runs, of pixels or flat:
+           the transparent pixels before it, length << 1 | MORE, the pixels
+           the transparent pixels before it, MORE, length, their index
+       A bitmap that is `twinned` has its mirror image in the second half of its pages.
+PAIRS  like RUNS, but the first halfword is the offset in halfwords of a table of pixel pairs, and a run
+       of pixels holds one code a pair: its place in the table, or RARE_PAIR and the two indexes.
 """
 
 from kernel import Ptr8, Ptr16, address, inline, kernel, routine
@@ -25,16 +25,21 @@ CLIPPED = 4  # at the left or the right
 FORMAT_SHIFT = 3
 RECTANGLE = 4  # one more format, beside those of bitmaps
 
-FLAT = 1
 MORE = 1
-MAX_SKIP = 127
+MAX_SKIP = 255
+MAX_FLAT = 255
 MAX_RUN = 124  # at any alignment it spans 32 words, the reach of a Thumb load
 RARE_PAIR = 255
 
 
 @inline
-def first_run(data: int, row: int) -> Ptr8:
-    return Ptr8(data + Ptr16(data)[1 + row] * 2)
+def row_table(data: int) -> Ptr16:
+    return Ptr16(data + 2)
+
+
+@inline
+def first_run(row: Ptr16) -> Ptr8:
+    return Ptr8(address(row + row[0]))
 
 
 @inline
@@ -72,17 +77,17 @@ def decode_row(format: int, data: int, width: int, row: int, left: int, count: i
         return
     for i in range(count):
         pixels[i] = 0
-    run = first_run(data, row)
+    run = first_run(row_table(data) + row)
     x = -left
     more = MORE
     while more and x < count:
-        flat = run[0] & FLAT
-        x += run[0] >> 1
-        length = run[1] >> 1
-        more = run[1] & MORE
+        x += run[0]
+        length, more = run[1] >> 1, run[1] & MORE
         source = run + 2
+        flat = length == 0
         if flat:
-            run = source + 1
+            length, source = run[2], run + 3
+            run += 4
         elif format == PAIRS:
             unpacked = Ptr16(out - MAX_RUN)
             run = unpack_pairs(source, length, pair_table(data), unpacked)

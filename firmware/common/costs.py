@@ -7,6 +7,7 @@ LINE_OVERHEAD = 420  # the line's interrupt, and clearing its buffer
 BAND_SCAN = 16  # for each entry of the list, in every band
 BAND_SETUP = 176  # for each entry, in each band that it crosses
 
+SHORT_RUN = 16  # the most pixels that are mirrored one by one
 KEYED_STRIP = 16  # the columns that the keyed loop takes at a time
 
 

@@ -48,7 +48,7 @@ class BitmapInfo(Record):
     width: U16
     height: U16
     format: U8
-    unused: U8
+    twinned: U8
     pages: U16
     # The most runs and the most stored pixels in one row, which set the cost of a line.
     runs: U16

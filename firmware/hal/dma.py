@@ -2,18 +2,20 @@
 
 from kernel import Register, inline
 
-# Channels 6 to 8 are the mover's.
+BYTES = 5
+# Channels 6 to 8 move words.
 LINK = 9
 LINK_CRC = 10  # on the game chip
 PIXELS = 10  # on the video chip
 STREAM = 11
-OWNED = 0xFC0
+OWNED = 0xFE0
 
 READ = 0
 WRITE = 1
 COUNT = 2
 CONTROL_AND_GO = 3
 CONTROL = 4
+COUNT_AND_GO = 7
 WRITE_AND_GO = 11
 READ_AND_GO = 15
 

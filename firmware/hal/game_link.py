@@ -2,7 +2,7 @@
 
 from common import pins
 from common.link import LATCH_SLOT, SLOTS, Packet, Status
-from hal import core1, dma, pio, registers
+from hal import core1, dma, mover, pio, registers
 from hal.registers import IO_BANK, SIO, UART
 from kernel import (
     Ptr8,
@@ -84,6 +84,7 @@ def launch() -> None:
     dma.set_up(dma.LINK, 0, fifo, size(Packet) // 4, paced | dma.STEP_READ | dma.SNIFF, dma.LINK_CRC)
     dma.set_up(dma.LINK_CRC, dma.CRC_ADDRESS, fifo, 1, paced, dma.LINK_CRC)
     dma.sniff_crc32(dma.LINK)
+    mover.set_up_bytes()
     # The game must not be able to slow the sprites down.
     registers.BUS_PRIORITY[0] = registers.CORE_1_FIRST | registers.DMA_FIRST
     core1.launch(entry_point(_main), _GPIO_INTERRUPT, entry_point(on_tick))

@@ -1,7 +1,7 @@
-"""Copies within RAM, by DMA. A copy runs forwards, and may still be under way until `finish`.
+"""Copies within RAM, by DMA. A copy runs forwards, and no length may be 0.
 
-Each of a chip's three threads of control has its own mover, whose copies happen in order.
-No length may be 0.
+Each of a chip's threads of control has its own mover of words, which returns when it is done. Core 1 also
+has a mover of bytes, for sprites, which returns at once; its copies happen in order.
 """
 
 from hal import dma
@@ -10,6 +10,8 @@ from kernel import I32, Record, address, barrier, inline, region
 CORE_0 = 6
 CORE_1 = 7
 INTERRUPT = 8
+
+_CONTROL = dma.ENABLE | dma.UNPACED | dma.STEP_WRITE
 
 
 class Zero(Record):
@@ -20,37 +22,49 @@ ZERO = region(Zero)
 
 
 @inline
-def finish(mover: int) -> None:
-    while dma.busy(mover):
+def _wait(channel: int) -> None:
+    while dma.busy(channel):
         pass
     barrier()
 
 
 @inline
-def _start(mover: int, to: int, source: int, count: int, control: int) -> None:
+def _move(mover: int, to: int, source: int, count: int, control: int) -> None:
     registers = dma.channel(mover)
-    finish(mover)
+    barrier()
     registers[dma.READ], registers[dma.WRITE], registers[dma.COUNT] = source, to, count
-    registers[dma.CONTROL_AND_GO] = (
-        dma.ENABLE | dma.UNPACED | dma.STEP_WRITE | mover << dma.CHAIN_SHIFT | control
-    )
-
-
-@inline
-def copy_bytes(mover: int, to: int, source: int, count: int) -> None:
-    _start(mover, to, source, count, dma.STEP_READ)
-
-
-@inline
-def repeat_byte(mover: int, to: int, source: int, count: int) -> None:
-    _start(mover, to, source, count, 0)
+    registers[dma.CONTROL_AND_GO] = _CONTROL | mover << dma.CHAIN_SHIFT | control
+    _wait(mover)
 
 
 @inline
 def copy_words(mover: int, to: int, source: int, count: int) -> None:
-    _start(mover, to, source, count, dma.WORDS | dma.STEP_READ)
+    _move(mover, to, source, count, dma.WORDS | dma.STEP_READ)
 
 
 @inline
 def clear_words(mover: int, to: int, count: int) -> None:
-    _start(mover, to, address(ZERO), count, dma.WORDS)
+    _move(mover, to, address(ZERO), count, dma.WORDS)
+
+
+@inline
+def set_up_bytes() -> None:
+    dma.channel(dma.BYTES)[dma.CONTROL] = _CONTROL | dma.STEP_READ | dma.BYTES << dma.CHAIN_SHIFT
+
+
+@inline
+def finish_bytes() -> None:
+    _wait(dma.BYTES)
+
+
+@inline
+def copy_bytes(to: int, source: int, count: int) -> None:
+    finish_bytes()
+    registers = dma.channel(dma.BYTES)
+    registers[dma.READ], registers[dma.WRITE], registers[dma.COUNT_AND_GO] = source, to, count
+
+
+@inline
+def repeat_byte(to: int, source: int, count: int) -> None:
+    finish_bytes()
+    _move(CORE_1, to, source, count, 0)

@@ -72,7 +72,7 @@ def draw_band(list: DisplayList, band: int) -> None:
     else:
         entries = Entry(address(list.entries))
         _draw_entries(entries, entries + list.count, top, _ALL_LINES)
-    mover.finish(mover.CORE_1)
+    mover.finish_bytes()
     for i in range(BAND_LINES):
         packet = packets + i
         packet.kind, packet.index = LINE, top + i << list.doubled

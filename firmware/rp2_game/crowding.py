@@ -7,7 +7,7 @@ from common.limits import HEIGHT
 from common.mirror import MIRROR
 from kernel import inline, routine
 from rp2_game import library
-from rp2_game.display_list import BUILDER
+from rp2_game.display_list import BUILDER, entry_id
 from rp2_game.entries import BAND_LINES, DisplayList, Entry
 from rp2_game.scratch import SCRATCH
 
@@ -17,7 +17,7 @@ def _cost(entry: Entry, index: int) -> int:
     shown = entry.right - entry.left
     if entry.style >> FORMAT_SHIFT == RECTANGLE:
         return row_cost(entry.style, shown, 0, 0)
-    info = library.bitmap(BUILDER.ids[index])
+    info = library.bitmap(entry_id(index))
     return row_cost(entry.style, shown, info.runs, info.pixels)
 
 

@@ -10,6 +10,10 @@ from rp2_game.checks import pixel, wrong_type
 from rp2_game.entries import DisplayList, Entry
 from rp2_game.pool import PAGE, POOL, RESIDENT
 
+# The bits of an entry in `ids`.
+_ID = 0x7FFF
+_TWIN = 0x8000
+
 
 class Builder(Record):
     list: I32  # the address of the list being made
@@ -55,7 +59,7 @@ def unclip() -> None:
 
 
 @inline
-def _add(id: int, x: int, y: int, width: int, height: int, style: int, ink: int) -> bool:
+def _add(id: int, twin: int, x: int, y: int, width: int, height: int, style: int, ink: int) -> bool:
     """Say whether nothing was lost; what is off screen is not."""
     left, right = max(x, BUILDER.clip_left), min(x + width, BUILDER.clip_right)
     top, bottom = max(y, BUILDER.clip_top), min(y + height, BUILDER.clip_bottom)
@@ -72,13 +76,13 @@ def _add(id: int, x: int, y: int, width: int, height: int, style: int, ink: int)
     entry.row = height - 1 - (top - y) if style & FLIP_V else top - y
     entry.style = style if right - left == width else style | CLIPPED
     if id >= 0:
-        BUILDER.ids[count] = id
+        BUILDER.ids[count] = id | _TWIN if twin else id
         slot = POOL.slots[id]
         if not slot.place & RESIDENT and not pool.admit(id):
             BUILDER.missing += 1
             return False
         slot.used_at = POOL.frame
-        entry.page = slot.place & PAGE
+        entry.page = (slot.place & PAGE) + twin
     BUILDER.count = count + 1
     return True
 
@@ -90,7 +94,10 @@ def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
         return False
     info = library.bitmap(id)
     style = info.format << FORMAT_SHIFT | flags & (FLIP_H | FLIP_V)
-    return _add(id & 0xFFFF, x, y, info.width, info.height, style, ink)
+    twin = 0
+    if flags & FLIP_H and info.twinned:
+        style, twin = style - FLIP_H, info.pages >> 1
+    return _add(id & _ID, twin, x, y, info.width, info.height, style, ink)
 
 
 def _odd_sprite(id: int | None, x: float, y: float, flags: int = 0) -> None:
@@ -107,7 +114,7 @@ def sprite(id: int, x: Rounded, y: Rounded, flags: int = 0) -> None:
 @kernel
 def rectangle(x: int, y: int, width: int, height: int, index: int) -> None:
     if index:
-        _add(-1, x, y, width, height, RECTANGLE << FORMAT_SHIFT, index)
+        _add(-1, 0, x, y, width, height, RECTANGLE << FORMAT_SHIFT, index)
 
 
 @kernel
@@ -125,12 +132,18 @@ def print_text(x: int, y: int, text: Bytes, scale: int, ink: int) -> bool:
     return whole
 
 
+@inline
+def entry_id(index: int) -> int:
+    return BUILDER.ids[index] & _ID
+
+
 @routine
 def follow_moves() -> None:
     """Point the entries at where their bitmaps will be once the pool's moves are made."""
     for index in range(BUILDER.count):
         entry = DisplayList(BUILDER.list).entries[index]
-        entry.page = POOL.slots[BUILDER.ids[index]].place & PAGE
+        slot = POOL.slots[entry_id(index)]
+        entry.page = (slot.place & PAGE) + (slot.pages >> 1 if BUILDER.ids[index] & _TWIN else 0)
 
 
 @routine

@@ -1,28 +1,15 @@
 """The sprite kernels: one entry's rows into one band of lines.
 
-Pixels move by DMA, one a cycle, while the core reads the next run. DMA cannot go backwards, so a flipped
-run is first reversed into a buffer, a word at a time.
+Pixels move by DMA, one a cycle, while the core reads the next run. DMA cannot go backwards, so the core
+mirrors a flipped run itself: a short one byte by byte, a long one by words into a buffer.
 
 Each kernel takes the address of x = 0 on its first line, the bitmap's row there, and `lines`, a bit for
 each line from that one down, set where it is to draw.
 """
 
-from common.bitmap import (
-    CLIPPED,
-    FLAT,
-    FLIP_H,
-    FLIP_V,
-    FORMAT_SHIFT,
-    KEYED,
-    MAX_RUN,
-    MORE,
-    PAIRS,
-    RUNS,
-    SOLID,
-    pair_table,
-    unpack_pairs,
-)
-from common.costs import KEYED_STRIP
+from common import bitmap
+from common.bitmap import CLIPPED, FLIP_H, FLIP_V, FORMAT_SHIFT, MAX_RUN, MORE, PAIRS, RUNS, SOLID
+from common.costs import KEYED_STRIP, SHORT_RUN
 from common.link import Packet
 from hal import mover
 from kernel import (
@@ -38,6 +25,7 @@ from kernel import (
     inline,
     ladder,
     lsr,
+    offset,
     opaque,
     region,
     routine,
@@ -61,21 +49,33 @@ class Buffers(Record):
 BUFFERS = region(Buffers)
 
 
-@inline
-def _reversed(source: int, length: int) -> int:
-    """The address of a mirrored copy of at most MAX_RUN pixels."""
+@routine
+def _copy_mirrored(to: int, source: int, length: int) -> None:
+    """At most MAX_RUN pixels."""
     side = BUFFERS.side ^ _RUN_BYTES
     BUFFERS.side = side
     words, out = Ptr32(source & ~3), opaque(Ptr32(address(BUFFERS.reversed) + side))
     span = (source & 3) + length
     for i in ladder(lsr(span + 3, 2), _RUN_WORDS):
         out[_RUN_WORDS - 1 - i] = swap_bytes(words[i])
-    return address(out) + _RUN_BYTES - span
+    mover.copy_bytes(to, address(out) + _RUN_BYTES - span, length)
+
+
+@inline
+def _mirror_before(end: int, source: int, length: int) -> None:
+    """No earlier entry's copy may be under way."""
+    if length > SHORT_RUN:
+        _copy_mirrored(end - length, source, length)
+    else:
+        out = opaque(Ptr8(end - SHORT_RUN))
+        for i in ladder(length, SHORT_RUN):
+            out[SHORT_RUN - 1 - i] = Ptr8(source)[i]
 
 
 @routine
-def _copy_reversed(to: int, source: int, length: int) -> None:
-    mover.copy_bytes(mover.CORE_1, to, _reversed(source, length), length)
+def _repeat(to: int, source: int, length: int) -> None:
+    if length:
+        mover.repeat_byte(to, source, length)
 
 
 @inline
@@ -85,33 +85,34 @@ def _row_step(entry: Entry) -> int:
 
 @inline
 def _whole_runs(entry: Entry, line: int, row: int, lines: int, flipped: bool) -> None:
-    data = page_address(entry.page)
-    table, step = Ptr16(data + 2) + row, _row_step(entry)
+    table, step = bitmap.row_table(page_address(entry.page)) + row, _row_step(entry)
     line += entry.x + (entry.width if flipped else 0)
-    while lines:
+    direction = -1 if flipped else 1
+    while True:
         if lines & 1:
-            run, to = Ptr8(data + table[0] * 2), line
+            run, to = bitmap.first_run(table), line
             while True:
-                head, tail = run[0], run[1]
-                length = lsr(tail, 1)
+                to += run[0] * direction
+                code = run[1]
+                length = lsr(code, 1)
                 run += 2
-                to += -(lsr(head, 1) + length) if flipped else lsr(head, 1)
-                if head & FLAT:
-                    if length:
-                        mover.repeat_byte(mover.CORE_1, to, address(run), length)
-                    run += 1
+                if length == 0:
+                    length = run[0]
+                    _repeat(to - length if flipped else to, address(run) + 1, length)
+                    run += 2 - length
+                elif flipped:
+                    _mirror_before(to, address(run), length)
                 else:
-                    if flipped:
-                        _copy_reversed(to, address(run), length)
-                    else:
-                        mover.copy_bytes(mover.CORE_1, to, address(run), length)
-                    run += length
-                if not tail & MORE:
+                    mover.copy_bytes(to, address(run), length)
+                if not code & MORE:
                     break
-                to += 0 if flipped else length
+                run += length
+                to += length * direction
+        lines = lsr(lines, 1)
+        if not lines:
+            return
         table += step
         line += _NEXT_LINE
-        lines = lsr(lines, 1)
 
 
 @routine
@@ -121,6 +122,7 @@ def _plain_runs(entry: Entry, line: int, row: int, lines: int) -> None:
 
 @routine
 def _flipped_runs(entry: Entry, line: int, row: int, lines: int) -> None:
+    mover.finish_bytes()
     _whole_runs(entry, line, row, lines, True)
 
 
@@ -137,15 +139,19 @@ def _any_row_of_runs(entry: Entry, line: int, run: Ptr8) -> None:
     x = -first_column(entry)
     more = MORE
     while more and x < shown:
-        flat, length, more = run[0] & FLAT, lsr(run[1], 1), run[1] & MORE
-        x += lsr(run[0], 1)
+        x += run[0]
+        length, more = lsr(run[1], 1), run[1] & MORE
         source = address(run) + 2
+        flat = length == 0
         if flat:
-            run += 3
+            length = run[2]
+            run += 4
         elif entry.style >> FORMAT_SHIFT == PAIRS:
             source = address(BUFFERS.unpacked)
-            mover.finish(mover.CORE_1)
-            run = unpack_pairs(run + 2, length, pair_table(page_address(entry.page)), Ptr16(source))
+            mover.finish_bytes()
+            run = bitmap.unpack_pairs(
+                run + 2, length, bitmap.pair_table(page_address(entry.page)), Ptr16(source)
+            )
         else:
             run += 2 + length
         first, end = max(x, 0), min(x + length, shown)
@@ -153,11 +159,11 @@ def _any_row_of_runs(entry: Entry, line: int, run: Ptr8) -> None:
             flipped = entry.style & FLIP_H
             to = line + (entry.right - end if flipped else entry.left + first)
             if flat:
-                mover.repeat_byte(mover.CORE_1, to, source, end - first)
+                _repeat(to, source + 1, end - first)
             elif flipped:
-                _copy_reversed(to, source + first - x, end - first)
+                _copy_mirrored(to, source + first - x, end - first)
             else:
-                mover.copy_bytes(mover.CORE_1, to, source + first - x, end - first)
+                mover.copy_bytes(to, source + first - x, end - first)
         x += length
 
 
@@ -166,15 +172,17 @@ def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
     format, data = entry.style >> FORMAT_SHIFT, page_address(entry.page)
     while lines:
         if lines & 1:
-            if format != SOLID:
-                _any_row_of_runs(entry, line, Ptr8(data + Ptr16(data + 2)[row] * 2))
-            else:
+            if format == bitmap.RECTANGLE:
+                _repeat(line + entry.left, address(entry) + offset(Entry, "ink"), entry.right - entry.left)
+            elif format == SOLID:
                 source, to = data + row * entry.width + first_column(entry), entry.right
                 while to > entry.left:
                     length = min(to - entry.left, MAX_RUN)
                     to -= length
-                    _copy_reversed(line + to, source, length)
+                    _copy_mirrored(line + to, source, length)
                     source += length
+            else:
+                _any_row_of_runs(entry, line, bitmap.first_run(bitmap.row_table(data) + row))
         row += _row_step(entry)
         line += _NEXT_LINE
         lines = lsr(lines, 1)
@@ -187,19 +195,8 @@ def _solid(entry: Entry, line: int, row: int, lines: int) -> None:
     line += entry.left
     while lines:
         if lines & 1:
-            mover.copy_bytes(mover.CORE_1, line, source, shown)
+            mover.copy_bytes(line, source, shown)
         source += step
-        line += _NEXT_LINE
-        lines = lsr(lines, 1)
-
-
-@routine
-def _rectangle(entry: Entry, line: int, lines: int) -> None:
-    ink, shown = address(entry) + size(Entry) - 1, entry.right - entry.left
-    line += entry.left
-    while lines:
-        if lines & 1:
-            mover.repeat_byte(mover.CORE_1, line, ink, shown)
         line += _NEXT_LINE
         lines = lsr(lines, 1)
 
@@ -221,7 +218,7 @@ def _keyed_strip(to: Ptr8, source: Ptr8, count: int, step: int, lines: int, flip
 def _keyed(entry: Entry, line: int, row: int, lines: int) -> None:
     source = Ptr8(page_address(entry.page) + row * entry.width + first_column(entry))
     step, shown = _row_step(entry) * entry.width, entry.right - entry.left
-    mover.finish(mover.CORE_1)
+    mover.finish_bytes()
     for x in range(0, shown, KEYED_STRIP):
         count, ink = min(shown - x, KEYED_STRIP), entry.ink
         if entry.style & FLIP_H:
@@ -236,16 +233,13 @@ def _keyed(entry: Entry, line: int, row: int, lines: int) -> None:
 @inline
 def paint(entry: Entry, line: int, row: int, lines: int) -> None:
     style = entry.style & ~FLIP_V
-    format = style >> FORMAT_SHIFT
     if style == RUNS << FORMAT_SHIFT:
         _plain_runs(entry, line, row, lines)
     elif style == RUNS << FORMAT_SHIFT | FLIP_H:
         _flipped_runs(entry, line, row, lines)
-    elif format == KEYED:
+    elif style >> FORMAT_SHIFT == bitmap.KEYED:
         _keyed(entry, line, row, lines)
     elif style & ~CLIPPED == SOLID << FORMAT_SHIFT:
         _solid(entry, line, row, lines)
-    elif format > PAIRS:
-        _rectangle(entry, line, lines)
     else:
         _other_rows(entry, line, row, lines)

@@ -303,5 +303,4 @@ def make_moves() -> None:
         move = Move(address(SCRATCH)) + i
         words = move.pages * (PAGE_BYTES // 4)
         mover.copy_words(mover.CORE_1, page_address(move.to), page_address(move.source), words)
-    mover.finish(mover.CORE_1)
     POOL.move_count = 0

@@ -59,7 +59,6 @@ def take_status(whole: bool) -> None:
     UPLINK.silent_frames += 1
     if whole and UPLINK.incoming.checksum == status_checksum(UPLINK.incoming):
         mover.copy_words(mover.INTERRUPT, address(UPLINK.status), address(UPLINK.incoming), size(Status) // 4)
-        mover.finish(mover.INTERRUPT)
         UPLINK.silent_frames = 0
         UPLINK.statuses += 1
         if not UPLINK.status.intact:
@@ -98,7 +97,6 @@ def _control_packet(packet: Packet) -> None:
         packet.kind = FIRST_BLOCK if UPLINK.resending and block == 0 else BLOCK
         source = address(MIRROR) + block * BLOCK_BYTES
         mover.copy_words(mover.INTERRUPT, address(packet.payload), source, block_words(block))
-        mover.finish(mover.INTERRUPT)
         if UPLINK.state == LATCHED:
             CHANGED.blocks[block] = 0
         return

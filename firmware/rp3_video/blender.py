@@ -8,6 +8,7 @@ so each core has its own tables.
 from common.limits import ADDITIVE, BEHIND, MAX_BLEND_ROWS, OPAQUE, SHADOW, TRANSLUCENT
 from common.mirror import MIRROR
 from hal import mover
+from hal.colour import for_pins
 from kernel import (
     I32,
     U16,
@@ -83,6 +84,7 @@ def _saturated_sum(a: int, b: int) -> int:
 def set_hole(blender: Blender, colour: int) -> None:
     """Show this colour where the background's index is 0."""
     blender.hole = colour
+    colour = for_pins(colour)
     blender.rows[_PLAIN_ROW * 256] = colour
     blender.rows[_HALVED_ROW * 256] = _halved(colour)
     for i in range(blender.glow_count):
@@ -102,15 +104,15 @@ def rebuild() -> None:
     """Make both cores' tables from the mirror's palette."""
     blender = BLENDERS.of_core[0]
     rows = address(blender.rows)
-    colours = Ptr32(address(MIRROR.palette.colours))
+    colours = Ptr32(rows + _PLAIN_ROW * _ROW_BYTES)
     for i in range(128):
-        Ptr32(rows + _PLAIN_ROW * _ROW_BYTES)[i] = colours[i]
+        colours[i] = for_pins(Ptr32(address(MIRROR.palette.colours))[i])
         Ptr32(rows + _HALVED_ROW * _ROW_BYTES)[i] = _halved(colours[i])
     blender.hole = _NO_HOLE
     blender.glow_count = 0
     used = _SHARED_ROWS
     for index in range(256):
-        colour = MIRROR.palette.colours[index]
+        colour = Ptr16(address(colours))[index]
         mode = MIRROR.palette.modes[index]
         row, own = _PLAIN_ROW, 0
         if mode == OPAQUE:
@@ -129,9 +131,7 @@ def rebuild() -> None:
                 blender.glow_count += 1
             else:
                 mover.copy_words(mover.CORE_1, rows + row * _ROW_BYTES, address(colours), 128)
-                mover.finish(mover.CORE_1)
                 blender.rows[row * 256] = colour
         blender.recipes[index] = (offset(Blender, "rows") + row * _ROW_BYTES) << 16 | own
     length = offset(Blender, "rows") + used * _ROW_BYTES
     mover.copy_words(mover.CORE_1, address(blender) + size(Blender), address(blender), length >> 2)
-    mover.finish(mover.CORE_1)

@@ -1,8 +1,23 @@
 """One line of the picture: tiles and sprite indexes in, RGB565 out, in a single pass."""
 
 from common.cells import MIRRORED, PIXEL_OFFSET
-from kernel import I32, U8, U16, Array, Ptr16, Record, address, array, routine, unrolled
-from rp3_video.blender import Blender, blend, set_hole
+from kernel import (
+    I32,
+    U8,
+    U16,
+    Array,
+    Ptr16,
+    Record,
+    address,
+    array,
+    inline,
+    opaque,
+    routine,
+    scratch_x,
+    scratch_y,
+    unrolled,
+)
+from rp3_video.blender import BLENDERS, Blender, blend, set_hole
 from rp3_video.tileset import TILES
 
 
@@ -28,11 +43,11 @@ class Plan(Record):
     drawn: U8
 
 
-@routine
+@inline
 def _draw_tiles(plan: Plan, blender: Blender) -> None:
     cells, sprites, out = Ptr16(plan.cells), Indexes(plan.sprites), Colours(plan.out)
     end, tile_row = cells + plan.tiles, plan.tile_row
-    while cells != end:
+    while True:
         cell = cells[0] ^ tile_row
         tile = Indexes(address(TILES) + (cell & PIXEL_OFFSET))
         if cell & MIRRORED:
@@ -42,12 +57,30 @@ def _draw_tiles(plan: Plan, blender: Blender) -> None:
             for i in unrolled(8):
                 out.of[i] = blend(blender, sprites.of[i], tile.of[i])
         cells += 1
+        if cells == end:
+            return
         sprites += 1
         out += 1
 
 
+# Each core fetches its instructions from a bank of RAM that the other leaves alone.
+
+
+@scratch_y
+def _draw_on_core_0(plan: Plan) -> None:
+    _draw_tiles(plan, opaque(BLENDERS.of_core[0]))
+
+
+@scratch_x
+def _draw_on_core_1(plan: Plan) -> None:
+    _draw_tiles(plan, opaque(BLENDERS.of_core[1]))
+
+
 @routine
-def draw_line(plan: Plan, blender: Blender) -> None:
-    if plan.hole != blender.hole:
-        set_hole(blender, plan.hole)
-    _draw_tiles(plan, blender)
+def draw_line(plan: Plan, core: int) -> None:
+    if plan.hole != BLENDERS.of_core[core].hole:
+        set_hole(BLENDERS.of_core[core], plan.hole)
+    if core:
+        _draw_on_core_1(plan)
+    else:
+        _draw_on_core_0(plan)

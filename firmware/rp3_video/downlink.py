@@ -76,7 +76,6 @@ def _take_control(packet: Packet) -> None:
         start = packet.index * BLOCK_BYTES
         words = block_words(packet.index)
         mover.copy_words(mover.INTERRUPT, address(MIRROR) + start, address(packet.payload), words)
-        mover.finish(mover.INTERRUPT)
         if start < size(Palette):
             DOWNLINK.palette_changed = 1
 
@@ -111,6 +110,5 @@ def make_report() -> Status:
     DOWNLINK.status.staged = STAGING.staged
     DOWNLINK.status.late_lines = RASTER.late_lines
     mover.copy_words(mover.INTERRUPT, address(report), address(DOWNLINK.status), size(Status) // 4)
-    mover.finish(mover.INTERRUPT)
     report.checksum = status_checksum(report)
     return report

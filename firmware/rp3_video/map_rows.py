@@ -55,7 +55,6 @@ def request(x: int, row: int) -> bool:
         end = first
     if end - first != count:
         mover.clear_words(mover.INTERRUPT, address(wanted.cells), count >> 1)
-        mover.finish(mover.INTERRUPT)
     if end <= first:
         return False
     source = FLASH + VIDEO_ART + scene.map + row * stride + first * 2

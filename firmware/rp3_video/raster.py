@@ -5,7 +5,6 @@ from common.mirror import MIRROR
 from common.sight import in_hud, next_view, world_x
 from kernel import I32, U8, U16, Array, Record, address, array, barrier, inline, region, routine
 from rp3_video import map_rows
-from rp3_video.blender import BLENDERS
 from rp3_video.compositor import Plan, draw_line
 
 RING = 8
@@ -109,7 +108,7 @@ def draw_next(core: int) -> bool:
     for line in range(due + (due + core + 1 & 1), RASTER.planned, 2):
         plan = RASTER.plans[line % RING]
         if not plan.drawn and not line & plan.doubled:
-            draw_line(plan, BLENDERS.of_core[core])
+            draw_line(plan, core)
             barrier()
             plan.drawn = 1
             return True

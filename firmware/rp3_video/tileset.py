@@ -70,7 +70,6 @@ def switch_if_ready() -> None:
         mover.copy_words(mover.CORE_1, tiles, address(STAGING.pixels), words)
     if words < MAX_TILES * _TILE_WORDS:
         mover.clear_words(mover.CORE_1, tiles + words * 4, MAX_TILES * _TILE_WORDS - words)
-    mover.finish(mover.CORE_1)
     STAGING.active = tileset
 
 

@@ -160,7 +160,7 @@ class Language:
             **{name: Intrinsic(name, meaning) for name, meaning in plain.intrinsics(memory).items()},
             **{
                 mark: functools.partial(self._mark, mark)
-                for mark in ("kernel", "realtime", "inline", "routine")
+                for mark in ("kernel", "realtime", "inline", "routine", *SCRATCH_BANKS)
             },
             Record=RecordClass("Record", (View,), {}),
             Array=Array,
@@ -190,7 +190,7 @@ class Language:
         if not isinstance(function, Kernel):
             function = Kernel(function, self)
             self.kernels.append(function)
-        function.marks.add(mark)
+        function.marks.update({mark, "routine"} if mark in SCRATCH_BANKS else {mark})
         function.otherwise = otherwise or function.otherwise
         return function
 
@@ -233,6 +233,7 @@ class Language:
         ]
 
 
+SCRATCH_BANKS = ("scratch_x", "scratch_y")
 _BUILT_IN_TYPES = {"int": INT, "bool": BOOL, "None": NONE}
 
 

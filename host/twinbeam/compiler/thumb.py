@@ -12,7 +12,7 @@ from llvmlite import binding
 from . import chip_glue, llvm
 from .builder import Builder, Operand, Value
 from .errors import KernelError
-from .language import Kernel
+from .language import SCRATCH_BANKS, Kernel
 from .layout import NONE, Pointer, unsigned
 from .statements import lower
 
@@ -121,6 +121,10 @@ class ThumbProgram:
             # A copy that only its callers need may go once it is inlined: RAM is scarce.
             private = kernel in in_ram and not apart and kernel not in called
             section = RAM_SECTION if kernel in in_ram else f".text.{kernel.symbol}"
+            for bank in kernel.marks.intersection(SCRATCH_BANKS):
+                if builder.callees:
+                    raise kernel.error(f"a kernel in {bank} can call only @inline kernels")
+                section = f".{bank}.kernels"
             parameters = ", ".join(map(builder.typed, builder.parameters()))
             head = f"{'internal ' * private}{builder.ir_type(kernel.result)} @{kernel.symbol}({parameters})"
             parts.append(f'define {head} #0 {"noinline " * apart}section "{section}" {bodies[kernel]}')
@@ -185,7 +189,9 @@ def _refuse_calls_into_flash(elf: ELFFile) -> None:
     assert isinstance(table, SymbolTableSection)
     symbols = list(table.iter_symbols())
     in_ram = {
-        n for n, section in enumerate(elf.iter_sections()) if section.name in (RAM_SECTION, _RAM_TABLES)
+        n
+        for n, section in enumerate(elf.iter_sections())
+        if section.name.startswith((RAM_SECTION, _RAM_TABLES, ".scratch_"))
     }
     for relocation in relocations.iter_relocations():
         target = symbols[relocation["r_info_sym"]]

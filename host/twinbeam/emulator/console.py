@@ -10,14 +10,14 @@ import numpy as np
 from twinbeam.common import clock, flash_map, limits, link
 from twinbeam.emulator.errors import ChipFault, EmulatorError, SignalError
 from twinbeam.emulator.game_output import GameOutput
-from twinbeam.emulator.machine import GAME, LINE_SECONDS, SELECT, VIDEO, Machine
+from twinbeam.emulator.machine import GAME, LINE_SECONDS, SELECT, VIDEO, VSYNC_SLOT, Machine
 from twinbeam.errors import GameCrashed
 from twinbeam.packer.code import pack_code
 from twinbeam.packer.image import pack_or_refusal
 from twinbeam.picture import Picture
 
-# VSYNC falls in slot 495. A slot after the latch, flip() returns and samples the pad.
-_VSYNC_TO_LATCH = (link.SLOTS - 495 + link.LATCH_SLOT + 0.5) * LINE_SECONDS
+# A slot after the latch, flip() returns and samples the pad.
+_VSYNC_TO_LATCH = (link.SLOTS - VSYNC_SLOT + link.LATCH_SLOT + 0.5) * LINE_SECONDS
 _PATIENCE = 300  # frames without a picture, besides those of an install
 _PICTURES_KEPT = 2
 

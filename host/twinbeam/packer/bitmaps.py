@@ -5,7 +5,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ Pixels = NDArray[np.uint8]
 Run = tuple[int, bool, bytes]  # the transparent pixels before it, whether it is flat, its pixels
 
 # The length from which a stretch of one colour is worth a run of its own.
-_FLAT_FOR_SPEED = 48
+_FLAT_FOR_SPEED = 96
 _FLAT_FOR_SIZE = 8
 _FLAT_AMONG_PAIRS = 14
 
@@ -35,6 +35,7 @@ class Encoded:
     height: int
     runs: int = 0  # the most in a row
     pixels: int = 0
+    twinned: bool = False
 
     @property
     def pages(self) -> int:
@@ -61,9 +62,6 @@ def plain(pixels: Pixels, keyed: bool = False) -> Encoded:
 def _stretches(row: bytes, flat: re.Pattern[bytes]) -> Iterator[tuple[int, int, bool]]:
     for span in re.finditer(rb"[^\0]+", row):
         start, end = span.span()
-        if row.count(row[start], start, end) == end - start:
-            yield start, end, True
-            continue
         for found in flat.finditer(row, start, end):
             yield start, found.start(), False
             yield found.start(), found.end(), True
@@ -75,11 +73,12 @@ def _runs(row: bytes, flat: re.Pattern[bytes]) -> list[Run]:
     runs: list[Run] = []
     x = 0
     for start, end, is_flat in _stretches(row, flat):
-        for first in range(start, end, bitmap.MAX_RUN):
+        longest = bitmap.MAX_FLAT if is_flat else bitmap.MAX_RUN
+        for first in range(start, end, longest):
             while first - x > bitmap.MAX_SKIP:
                 runs.append((bitmap.MAX_SKIP, True, b""))
                 x += bitmap.MAX_SKIP
-            piece = row[first : min(first + bitmap.MAX_RUN, end)]
+            piece = row[first : min(first + longest, end)]
             runs.append((first - x, is_flat, piece))
             x = first + len(piece)
     return runs or [(0, True, b"")]
@@ -114,17 +113,18 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     for line, runs in rows.items():
         starts[line] = len(data) // 2
         for number, (skip, is_flat, piece) in enumerate(runs, 1):
-            data += bytes(
-                (skip << 1 | is_flat * bitmap.FLAT, len(piece) << 1 | (number < len(runs)) * bitmap.MORE)
-            )
+            more = bitmap.MORE if number < len(runs) else 0
             if is_flat:
-                data += piece[:1] or b"\0"
+                data += bytes((skip, more, len(piece), piece[0] if piece else 0))
             else:
+                data += bytes((skip, len(piece) << 1 | more))
                 data += b"".join(map(codes.__getitem__, _pairs(piece))) if paired else piece
         data += bytes(len(data) & 1)
         if len(data) > limits.POOL_BYTES:
             return None
-    data[: 2 + 2 * height] = array("H", [1 + height, *(starts[line] for line in lines)]).tobytes()
+    data[: 2 + 2 * height] = array(
+        "H", [1 + height, *(starts[line] - row for row, line in enumerate(lines, 1))]
+    ).tobytes()
     most_runs = max(map(len, rows.values()))
     most_pixels = max(sum(len(piece) for _, _, piece in runs) for runs in rows.values())
     return Encoded(
@@ -154,6 +154,22 @@ def smallest(pixels: Pixels, quick: Encoded) -> Encoded:
     return best
 
 
+def _with_twins(images: list[Pixels], forms: list[Encoded]) -> list[Encoded]:
+    """While half the pool stays free, store mirror images too, so that a flip costs nothing."""
+    spare = limits.POOL_BYTES // limits.PAGE_BYTES // 2 - sum(form.pages for form in forms)
+    forms = list(forms)
+    for i, form in sorted(enumerate(forms), key=lambda item: item[1].pages):
+        if form.format != bitmap.RUNS or form.pages > spare:
+            continue
+        twin = in_runs(images[i][:, ::-1], _FLAT_FOR_SPEED)
+        assert twin is not None
+        half = max(form.pages, twin.pages) * limits.PAGE_BYTES
+        data = form.data.ljust(half, b"\0") + twin.data.ljust(half, b"\0")
+        forms[i] = replace(form, data=data, runs=max(form.runs, twin.runs), twinned=True)
+        spare -= forms[i].pages - form.pages
+    return forms
+
+
 def encode_group(images: list[Pixels]) -> list[Encoded]:
     """A group's bitmaps in their fastest forms, but for as many as must shrink for all to fit the pool.
 
@@ -162,7 +178,7 @@ def encode_group(images: list[Pixels]) -> list[Encoded]:
     chosen = [fastest(pixels) for pixels in images]
     excess = sum(form.pages for form in chosen) - (limits.POOL_BYTES - _FONT_RESERVE) // limits.PAGE_BYTES
     if excess <= 0:
-        return chosen
+        return _with_twins(images, chosen)
     shrunk = {i: smallest(images[i], form) for i, form in enumerate(chosen) if len(form.data) > _SMALL}
     savings = {i: chosen[i].pages - form.pages for i, form in shrunk.items()}
     can_fit = sum(savings.values()) >= excess - _FONT_RESERVE // limits.PAGE_BYTES

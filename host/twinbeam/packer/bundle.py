@@ -96,6 +96,7 @@ def _bitmap_table(data: bytearray, forms: list[Encoded]) -> bytes:
             width=form.width,
             height=form.height,
             format=form.format,
+            twinned=form.twinned,
             pages=form.pages,
             runs=form.runs,
             pixels=form.pixels,

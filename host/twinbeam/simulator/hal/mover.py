@@ -1,25 +1,10 @@
-"""Copies within RAM. Here they are done at once."""
+"""Copies within RAM. Here they are all done at once."""
 
 from kernel import Ptr8, fill, inline, move
 
 CORE_0 = 0
 CORE_1 = 1
 INTERRUPT = 2
-
-
-@inline
-def finish(mover: int) -> None:
-    pass
-
-
-@inline
-def copy_bytes(mover: int, to: int, source: int, count: int) -> None:
-    move(to, source, count)
-
-
-@inline
-def repeat_byte(mover: int, to: int, source: int, count: int) -> None:
-    fill(to, Ptr8(source)[0], count)
 
 
 @inline
@@ -30,3 +15,18 @@ def copy_words(mover: int, to: int, source: int, count: int) -> None:
 @inline
 def clear_words(mover: int, to: int, count: int) -> None:
     fill(to, 0, count * 4)
+
+
+@inline
+def finish_bytes() -> None:
+    pass
+
+
+@inline
+def copy_bytes(to: int, source: int, count: int) -> None:
+    move(to, source, count)
+
+
+@inline
+def repeat_byte(to: int, source: int, count: int) -> None:
+    fill(to, Ptr8(source)[0], count)

@@ -1,0 +1,50 @@
+"""Seeded art for the benchmarks."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.bundle import write_bundle
+from twinbeam.bundle.model import Background, Bundle, Palette, Region
+from twinbeam.common import limits
+
+Pixels = NDArray[np.uint8]
+DISC_SIDES = (8, 16, 32, 128)
+
+
+def noise(height: int, width: int, seed: int = 0) -> Pixels:
+    return np.random.default_rng([seed, height, width]).integers(1, 256, (height, width), np.uint8)
+
+
+def disc(side: int) -> Pixels:
+    """Its pixels have random colours."""
+    y, x = np.indices((side, side)) - (side - 1) / 2
+    return np.where(x * x + y * y <= (side / 2) ** 2, noise(side, side), 0).astype(np.uint8)
+
+
+def world(name: str) -> Background:
+    """Random tiles with random flips."""
+    rng = np.random.default_rng(1)
+    tiles = rng.integers(0, 256, (256, 8, 8), np.uint8)
+    tiles[0] = 0
+    flips = rng.integers(0, 4, (128, 256), np.uint16) * limits.TILE_FLIP_H
+    return Background(name, tiles, (rng.integers(0, len(tiles), flips.shape) | flips).astype(np.uint16))
+
+
+def write_game(folder: Path, source: str, images: dict[str, Pixels]) -> Path:
+    """`images` are named group/region; the world belongs to the group "game"."""
+    rgb = np.random.default_rng(2).integers(0, 256, (256, 3), np.uint8)
+    groups = sorted({"game", *(name.partition("/")[0] for name in images)})
+    regions = [Region(name, pixels) for name, pixels in sorted(images.items())]
+    write_bundle(
+        Bundle([Palette(group, group, rgb) for group in groups], regions, [world("game-world")]), folder
+    )
+    (folder / "main.py").write_text(source)
+    return folder
+
+
+def discs() -> dict[str, Pixels]:
+    """In the group "game" there is room for their mirror images; in "large" there is not."""
+    images = {f"{group}/disc{side}": disc(side) for group in ("game", "large") for side in DISC_SIDES}
+    return images | {"large/filler": noise(256, 256)}

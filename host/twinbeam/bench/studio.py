@@ -1,0 +1,69 @@
+"""The emulated console at its REPL: draw a picture, leave it up, and count the cycles that it takes."""
+
+import tempfile
+from pathlib import Path
+from typing import Any, Self
+
+from twinbeam.bench.art import Pixels, write_game
+from twinbeam.common import limits, link, pins
+from twinbeam.emulator.machine import FRAME_SECONDS, GAME, LINE_SECONDS, SELECT, VIDEO, VSYNC_SLOT, Machine
+from twinbeam.packer.image import pack_game
+
+BAND_LINES = 8
+_PRELUDE = "import gfx, gc, random, time\nfrom array import array\ngfx.bundle()\n"
+
+
+class Studio:
+    def __init__(self, images: dict[str, Pixels], bus_waits: bool = True) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            self.image = pack_game(write_game(Path(folder), "", images), b"")
+        self.machine = Machine(self.image.game_flash(), self.image.video_flash(), bus_waits=bus_waits)
+        self.game, self.video = self.machine.game, self.machine.video
+        self.machine.hold(SELECT)
+        self.game.exec(_PRELUDE)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.machine.close()
+
+    def show(self, source: str) -> dict[str, int]:
+        """Run the drawing calls and flip, again until nothing is missing. Returns that frame's counters."""
+        for _ in range(limits.MAX_ENTRIES // limits.BATCH_LOADS + 1):
+            before = self._counters()
+            self.game.exec(source + "\ngfx.flip()")
+            counts = {name: count - before[name] for name, count in self._counters().items()}
+            if not counts["missing"]:
+                break
+        return counts
+
+    def _counters(self) -> dict[str, int]:
+        builder = self.machine.read(GAME, "rp2_game.display_list.BUILDER")
+        return {name: getattr(builder, name) for name in ("missing", "dropped", "overflow")}
+
+    @property
+    def uplink(self) -> Any:
+        return self.machine.read(GAME, "rp2_game.uplink.UPLINK")
+
+    @property
+    def late_lines(self) -> int:
+        return int(self.uplink.late_lines + self.machine.read(VIDEO, "rp3_video.raster.RASTER").late_lines)
+
+    def run_frames(self, count: float) -> None:
+        self.machine.rig.run(count * FRAME_SECONDS)
+
+    def band_cycles(
+        self, symbol: str, first_line: int, lines: int, with_interrupts: bool = False
+    ) -> list[int]:
+        """Core 1's cycles in a function, for each band of some lines below the first two bands."""
+        # A band is drawn while the one before it is sent.
+        first = first_line // BAND_LINES
+        self.video.run_until_edge(pins.VSYNC, rising=False)
+        self.machine.rig.run((link.SLOTS - VSYNC_SLOT + (first - 1) * BAND_LINES - 0.1) * LINE_SECONDS)
+        watch, cycles = self.game.watch(symbol), []
+        for _ in range(first, (first_line + lines - 1) // BAND_LINES + 1):
+            watch.clear()
+            self.machine.rig.run(BAND_LINES * LINE_SECONDS)
+            cycles.append(watch[1].total if with_interrupts else watch[1].own_total)
+        return cycles
