@@ -37,9 +37,15 @@ def test_an_image_holds_its_own_name_and_modules(role):
 
 @pytest.mark.parametrize("role", chips.ROLES)
 def test_all_ram_is_put_to_use(role):
-    used = usage(build.images()[role].elf)
+    elf = build.images()[role].elf
+    used, at = usage(elf), symbols(elf)
     vectors, alignment = 256, 16
-    assert 0 <= 264 * 1024 - (used.regions + used.static + used.heap + used.stack + vectors) < alignment
+    spare = (
+        at["ram_vector_table"] - at["__scratch_y_end__"] if at["__StackTop"] < at["ram_vector_table"] else 0
+    )
+    assert 0 <= spare < 512  # the rest of the slot for kernels above the stack
+    total = used.regions + used.static + used.heap + used.stack + vectors + spare
+    assert 0 <= 264 * 1024 - total < alignment
 
 
 def test_only_the_game_chip_runs_the_vm_from_ram():

@@ -2,6 +2,7 @@
 set(PICO_BOARD pico)
 set(PICO_PLATFORM rp2040)
 set(PICO_NO_PICOTOOL 1)
+set(PICO_DEFAULT_DOUBLE_IMPL pico_double_compiler)  # the boot ROM's needs a table in RAM
 
 # Unlike mpconfigboard.h, these reach the SDK and its second-stage boot loader.
 add_compile_definitions(

@@ -11,6 +11,7 @@ extern const char twinbeam_product[];
 // USB is one serial port; opening it at 1200 baud enters BOOTSEL.
 #define MICROPY_HW_USB_CDC_1200BPS_TOUCH (1)
 #define MICROPY_HW_ENABLE_USB_RUNTIME_DEVICE (0)
+#define MICROPY_HW_STDIN_BUFFER_LEN (256)
 
 // rp2.Flash covers all that follows the image, up to the largest flash an RP2040 can address.
 #define MICROPY_HW_FLASH_STORAGE_BASE (512 * 1024)

@@ -31,10 +31,10 @@ def link_image(runtime: Runtime, role: str, staged: Path, region_bytes: int, out
     elf, binary = out / f"{role}.elf", staged / "image.bin"
     image = staged / "image.o"
     run(GCC, *runtime.compile_arguments, "-c", staged / "image.c", "-o", image, cwd=runtime.build)
-    inputs = (image, staged / "kernels.o", *runtime.link_arguments, "--specs=nano.specs", "-lm")
+    libraries = (*runtime.link_arguments, "--specs=nano.specs", "-lm")
     layout = (f"-Wl,--defsym=__regions_size={region_bytes}", f"-L{staged}", f"-T{BOARDS / 'image.ld'}")
     outputs = ("-Xlinker", f"-Map={elf.with_suffix('.map')}", "-Wl,--strip-debug", f"-o{elf}")
-    run(GCC, *inputs, *layout, *outputs, cwd=runtime.build)
+    run(GCC, image, staged / "kernels.o", *libraries, *layout, *outputs, cwd=runtime.build)
     run(OBJCOPY, "-O", "binary", elf, binary)
     run(
         *(sys.executable, runtime.tree / "tools/uf2conv.py", binary, "--convert"),

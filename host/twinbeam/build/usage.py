@@ -27,10 +27,11 @@ def symbols(elf: Path) -> dict[str, int]:
 
 def usage(elf: Path) -> Usage:
     at = symbols(elf)
+    in_scratch = sum(at[f"__scratch_{bank}_end__"] - at[f"__scratch_{bank}_start__"] for bank in "xy")
     return Usage(
         flash=at["__flash_binary_end"] - at["__flash_binary_start"],
         regions=at["__regions_size"],
-        static=at["__bss_end__"] - at["__data_start__"],
+        static=at["__bss_end__"] - at["__data_start__"] + in_scratch,
         heap=at["__GcHeapEnd"] - at["__GcHeapStart"],
         stack=at["__StackTop"] - at["__StackBottom"],
     )
