@@ -101,7 +101,7 @@ def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
 
 
 def _odd_sprite(id: int | None, x: float, y: float, flags: int = 0) -> None:
-    if not isinstance(flags, int):
+    if not (isinstance(flags, int) or isinstance(flags, bool)):
         raise wrong_type("a sprite's flags", "an int", flags)
     sprite(id if id is not None and library.knows(id) else -1, pixel(x), pixel(y), flags & (FLIP_H | FLIP_V))
 
