@@ -6,7 +6,7 @@ from common.limits import HUD_ROWS, MAX_EDITS, TILE_FLIP_H, TILE_FLIP_V, TILE_ID
 from common.mirror import MIRROR, ROW_KEY, first_edit, touch
 from kernel import Bytes, address, below, inline, kernel, routine
 from rp2_game import library, world
-from rp2_game.checks import wrong_type
+from rp2_game.checks import refuse_ints, wrong_type
 from rp2_game.sprite_zero import settle
 from rp2_game.views import NEXT
 
@@ -93,7 +93,7 @@ def _shift_edits(place: int, grow: bool) -> None:
     MIRROR.scene.edit_count = count + (1 if grow else -1)
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def _set_cell(column: int, row: int, entry: int) -> int:
     if entry & ~MAX_ENTRY:
         return _RESERVED_BITS
@@ -116,7 +116,7 @@ def _set_cell(column: int, row: int, entry: int) -> int:
     return _DONE
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def fill(hud: int, x: int, y: int, width: int, height: int, entry: int) -> bool:
     """Refuse an entry with reserved bits."""
     if entry & ~MAX_ENTRY:
@@ -126,7 +126,7 @@ def fill(hud: int, x: int, y: int, width: int, height: int, entry: int) -> bool:
     return True
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def write_text(hud: int, x: int, y: int, text: Bytes, scale: int) -> bool:
     settle()
     window.write_text(hud, x, y, text, scale)
@@ -138,8 +138,12 @@ def refuse_entry(entry: int) -> bool:
 
 
 def write_row(hud: int, x: int, y: int, entries: "Sequence[int]") -> bool:
+    try:
+        len(entries)  # a generator would be used up by the check
+    except TypeError:
+        raise wrong_type("the entries", "a sequence", entries)  # noqa: B904 (MicroPython warns of `from`)
     for entry in entries:
-        if not isinstance(entry, int):
+        if not (isinstance(entry, int) or isinstance(entry, bool)):
             raise wrong_type("a map entry", "an int", entry)
         if not 0 <= entry <= MAX_ENTRY:
             refuse_entry(entry)

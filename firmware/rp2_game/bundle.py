@@ -9,7 +9,7 @@ from common.memory import copy
 from common.mirror import MIRROR, Job, WindowRow, touch
 from hal import game_io
 from kernel import address, kernel, size
-from rp2_game import background, frame, library, palettes
+from rp2_game import background, display_list, frame, library, palettes
 from rp2_game.library import BACKGROUNDS, BITMAPS, BUNDLE, PALETTES
 from rp2_game.uplink import UPLINK
 
@@ -56,6 +56,7 @@ def _send_video_art(length: int) -> None:
     background.clear_maps()
     frame.present()
     scene.doubled = doubled
+    display_list.unclip()
 
 
 def _refuse(message: str) -> tuple[bool, str]:

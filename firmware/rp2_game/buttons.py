@@ -1,6 +1,7 @@
 """The pad's state, sampled once a frame."""
 
 from kernel import I32, Record, kernel, region
+from rp2_game.checks import refuse_ints
 
 
 class Buttons(Record):
@@ -16,16 +17,16 @@ def sample(down: int) -> None:
     BUTTONS.before, BUTTONS.held = BUTTONS.held, down
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def held(button: int) -> bool:
     return bool(BUTTONS.held & button)
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def pressed(button: int) -> bool:
     return bool(BUTTONS.held & ~BUTTONS.before & button)
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def released(button: int) -> bool:
     return bool(~BUTTONS.held & BUTTONS.before & button)

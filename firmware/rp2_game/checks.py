@@ -11,15 +11,21 @@ def wrong_type(name: str, wanted: str, value: object) -> TypeError:
 
 
 def within(name: str, value: int, low: int, high: int) -> None:
-    if not isinstance(value, int):
+    if not (isinstance(value, int) or isinstance(value, bool)):  # MicroPython's bool is no int
         raise wrong_type(name, "an int", value)
     if not low <= value <= high:
         raise ValueError(f"{name} must be from {low} to {high}, not {value}")
 
 
+def refuse_ints(*values: int) -> None:
+    """The `otherwise` of kernels that take a game's ints as they come."""
+    for value in values:
+        within("each number", value, -(1 << 30), (1 << 30) - 1)
+    raise TypeError("wrong number of arguments, or one given by name")
+
+
 def text(value: object, scale: int) -> None:
-    if scale != 1 and scale != 2:
-        raise ValueError(f"the size of text is 1 or 2, not {scale}")
+    within("the size of text", scale, 1, 2)
     if not (isinstance(value, str) or isinstance(value, bytes) or isinstance(value, bytearray)):
         raise wrong_type("the text", "a str", value)
 

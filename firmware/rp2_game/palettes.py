@@ -21,6 +21,7 @@ from kernel import (
     view,
 )
 from rp2_game import library
+from rp2_game.checks import refuse_ints
 from rp2_game.scratch import SCRATCH
 
 _COLOUR_BYTES = 512
@@ -55,7 +56,7 @@ _edited_colours: dict[int, bytes] = {}
 _edited_modes: dict[int, bytes] = {}
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def rgb565(red: int, green: int, blue: int) -> int:
     return ((red & 0xF8) << 8 | (green & 0xFC) << 3 | blue >> 3) & 0xFFFF
 
@@ -126,8 +127,11 @@ def reset() -> None:
 
 
 def fade(index: int, steps: int) -> None:
+    if not steps:
+        activate(index)
+        return
     _fetch_colours(address(COLOURS.target), index)
-    COLOURS.target_index, COLOURS.step, COLOURS.steps = index, 0, max(steps, 1)
+    COLOURS.target_index, COLOURS.step, COLOURS.steps = index, 0, steps
 
 
 @kernel

@@ -5,6 +5,7 @@ from common.limits import WINDOW_COLUMNS, WINDOW_ROWS
 from common.mirror import MIRROR, ROW_KEY, first_edit
 from kernel import Ptr16, below, inline, kernel, routine
 from rp2_game import library
+from rp2_game.checks import refuse_ints
 
 
 @inline
@@ -33,7 +34,7 @@ def cell_at(column: int, row: int) -> int:
     return MIRROR.edits.cells[place] if is_edit(place, key) else stored_row(row)[column]
 
 
-@kernel
+@kernel(otherwise=refuse_ints)
 def entry_at(column: int, row: int) -> int:
     return to_entry(cell_at(column, row))
 
