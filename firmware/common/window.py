@@ -1,12 +1,10 @@
 """Writes to the window of 128x64 cells and to the HUD's map, both of which wrap around."""
 
-from common.cells import FRESH, WRITTEN, to_cell
+from common.cells import BOTH, FRESH, WRITTEN, to_cell
 from common.glyphs import BLANK_TILE, BLOCK_TILE, FULL_BLOCK, NO_GLYPH, SPACE, glyph_of
 from common.limits import HUD_ROWS, TILE_FONT8, TILE_FONT16, WINDOW_COLUMNS, WINDOW_ROWS
 from common.mirror import MIRROR, WindowRow, touch
 from kernel import Bytes, Ptr32, address, kernel, routine, size
-
-_BOTH = 0x10001  # times a cell's flag: that flag in both cells of a word
 
 
 @routine
@@ -73,7 +71,7 @@ def close_rows(erase_old: bool) -> None:
             for i in range(WINDOW_COLUMNS // 2):
                 pair = words[i]
                 if erase:
-                    pair &= (pair >> 2 & _BOTH) * 0xFFFF
-                words[i] = pair & ~(FRESH * _BOTH)
+                    pair &= (pair >> 2 & BOTH) * 0xFFFF
+                words[i] = pair & ~(FRESH * BOTH)
         elif state and erase:
             clear_rows(index, 1)

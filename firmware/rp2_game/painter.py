@@ -84,30 +84,58 @@ def _row_step(entry: Entry) -> int:
 
 
 @inline
+def _put(to: int, source: int, length: int, flipped: bool) -> None:
+    if flipped:
+        _mirror_before(to, source, length)
+    else:
+        mover.copy_bytes(to, source, length)
+
+
+@inline
+def _row_of_runs(run: Ptr8, to: int, flipped: bool) -> None:
+    direction = -1 if flipped else 1
+    while True:
+        to += run[0] * direction
+        code = run[1]
+        length = lsr(code, 1)
+        run += 2
+        if length:
+            _put(to, address(run), length, flipped)
+            run += length
+        else:
+            length = run[0]
+            _repeat(to - length if flipped else to, address(run) + 1, length)
+            run += 2
+        if not code & MORE:
+            return
+        to += length * direction
+
+
+@routine
+def _plain_row(run: Ptr8, to: int) -> None:
+    _row_of_runs(run, to, False)
+
+
+@routine
+def _flipped_row(run: Ptr8, to: int) -> None:
+    _row_of_runs(run, to, True)
+
+
+@inline
 def _whole_runs(entry: Entry, line: int, row: int, lines: int, flipped: bool) -> None:
     table, step = bitmap.row_table(page_address(entry.page)) + row, _row_step(entry)
     line += entry.x + (entry.width if flipped else 0)
-    direction = -1 if flipped else 1
     while True:
         if lines & 1:
-            run, to = bitmap.first_run(table), line
-            while True:
-                to += run[0] * direction
-                code = run[1]
-                length = lsr(code, 1)
-                run += 2
-                if length == 0:
-                    length = run[0]
-                    _repeat(to - length if flipped else to, address(run) + 1, length)
-                    run += 2 - length
-                elif flipped:
-                    _mirror_before(to, address(run), length)
-                else:
-                    mover.copy_bytes(to, address(run), length)
-                if not code & MORE:
-                    break
-                run += length
-                to += length * direction
+            run = bitmap.first_run(table)
+            code = run[1]
+            # A row of one run takes a path that needs few enough registers to spill none.
+            if not code & MORE and code:
+                _put(line - run[0] if flipped else line + run[0], address(run) + 2, lsr(code, 1), flipped)
+            elif flipped:
+                _flipped_row(run, line)
+            else:
+                _plain_row(run, line)
         lines = lsr(lines, 1)
         if not lines:
             return

@@ -1,6 +1,6 @@
 """One line of the picture: tiles and sprite indexes in, RGB565 out, in a single pass."""
 
-from common.cells import MIRRORED, PIXEL_OFFSET
+from common.cells import MIRRORED
 from kernel import (
     I32,
     U8,
@@ -20,19 +20,25 @@ from kernel import (
 from rp3_video.blender import BLENDERS, Blender, blend, set_hole
 from rp3_video.tileset import TILES
 
+TILES_A_PASS = 3  # a line has 81
 
-class Indexes(Record):
+
+class TileRow(Record):
     of: Array[U8] = array(8)
 
 
+class Indexes(Record):
+    of: Array[U8] = array(TILES_A_PASS * 8)
+
+
 class Colours(Record):
-    of: Array[U16] = array(8)
+    of: Array[U16] = array(TILES_A_PASS * 8)
 
 
 class Plan(Record):
     """All that a core needs to draw a line. Whole tiles are drawn, so both lines have margins."""
 
-    cells: I32  # the address of the first
+    cells: I32  # the address of the first; they have none of the window's flags
     tiles: I32
     tile_row: I32  # byte offset in a tile
     sprites: I32  # the address of the index over the first tile's left edge
@@ -48,19 +54,19 @@ def _draw_tiles(plan: Plan, blender: Blender) -> None:
     cells, sprites, out = Ptr16(plan.cells), Indexes(plan.sprites), Colours(plan.out)
     end, tile_row = cells + plan.tiles, plan.tile_row
     while True:
-        cell = cells[0] ^ tile_row
-        tile = Indexes(address(TILES) + (cell & PIXEL_OFFSET))
-        if cell & MIRRORED:
-            for i in unrolled(8):
-                out.of[i] = blend(blender, sprites.of[i], tile.of[7 - i])
-        else:
-            for i in unrolled(8):
-                out.of[i] = blend(blender, sprites.of[i], tile.of[i])
-        cells += 1
-        if cells == end:
+        for n in unrolled(TILES_A_PASS):
+            cell = cells[n] ^ tile_row
+            if cell & MIRRORED:
+                tile = opaque(TileRow(address(TILES) - MIRRORED + cell))
+                for i in unrolled(8):
+                    out.of[n * 8 + i] = blend(blender, sprites.of[n * 8 + i], tile.of[7 - i])
+            else:
+                tile = opaque(TileRow(address(TILES) + cell))
+                for i in unrolled(8):
+                    out.of[n * 8 + i] = blend(blender, sprites.of[n * 8 + i], tile.of[i])
+        cells, sprites, out = opaque(cells + TILES_A_PASS), opaque(sprites + 1), opaque(out + 1)
+        if cells >= end:
             return
-        sprites += 1
-        out += 1
 
 
 # Each core fetches its instructions from a bank of RAM that the other leaves alone.

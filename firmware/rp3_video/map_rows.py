@@ -1,11 +1,11 @@
 """The rows of cells that the beam is about to cross, streamed from flash a slot before they are needed."""
 
-from common.cells import map_stride
+from common.cells import BOTH, FRESH, WRITTEN, map_stride
 from common.flash_map import FLASH, VIDEO_ART
-from common.limits import MAX_WAVE, WIDTH, WINDOW_COLUMNS, WINDOW_ROWS
+from common.limits import MAX_WAVE, WIDTH, WINDOW_COLUMNS
 from common.mirror import MIRROR, ROW_KEY, first_edit
 from hal import mover, stream
-from kernel import I32, U16, Array, Record, address, array, below, inline, region, routine
+from kernel import I32, U16, Array, Ptr32, Record, address, array, below, inline, region, routine
 from rp3_video.tileset import STAGING
 
 RING = 8
@@ -17,6 +17,7 @@ class MapRow(Record):
     row: I32
     column: I32  # of the first cell; even
     count: I32
+    written: I32  # the row of the window that lies over it
     cells: Array[U16] = array(_SCREEN_CELLS + 2 * _WAVE_CELLS)
 
 
@@ -40,7 +41,7 @@ def _in_world(row: int) -> bool:
 
 
 @routine
-def request(x: int, row: int) -> bool:
+def request(x: int, row: int, written: int) -> bool:
     """Start on the row that a camera at `x` needs, and say whether that took the stream."""
     scene = MIRROR.scene
     margin = _WAVE_CELLS if scene.waving else 0
@@ -49,6 +50,7 @@ def request(x: int, row: int) -> bool:
     column = (x >> 3) - margin & ~1
     count = _SCREEN_CELLS + 2 * margin
     wanted.row, wanted.column, wanted.count = row, column, count
+    wanted.written = written
     stride = map_stride(scene.columns)
     first, end = max(column, 0), min(column + count, stride >> 1)
     if not _in_world(row):
@@ -77,9 +79,10 @@ def complete() -> None:
             if MIRROR.edits.keys[edit] >= origin:
                 arrived.cells[MIRROR.edits.keys[edit] - origin] = MIRROR.edits.cells[edit]
             edit += 1
-    if MIRROR.scene.written_rows[row % WINDOW_ROWS]:
-        written = MIRROR.window[row % WINDOW_ROWS]
-        for i in range(count):
-            cell = written.cells[(column + i) % WINDOW_COLUMNS]
-            if cell:
-                arrived.cells[i] = cell
+    if MIRROR.scene.written_rows[arrived.written]:
+        written, cells = Ptr32(address(MIRROR.window[arrived.written])), Ptr32(address(arrived.cells))
+        for i in range(count >> 1):
+            pair = written[((column >> 1) + i) % (WINDOW_COLUMNS // 2)]
+            if pair:
+                hidden = (pair >> 1 & BOTH) * 0xFFFF
+                cells[i] = cells[i] & ~hidden | pair & ~((WRITTEN | FRESH) * BOTH)

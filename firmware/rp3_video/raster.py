@@ -10,6 +10,8 @@ from rp3_video.compositor import Plan, draw_line
 RING = 8
 LEAD = 5  # slots from a line's packet to its scan: one on the wire, two to draw, two of slack
 _MARGIN = 8
+_NO_VIEW = -1
+_NO_ROW = -1  # outside every world
 
 
 class ColourLine(Record):
@@ -43,18 +45,23 @@ def prepare(line: int) -> bool:
     scene = MIRROR.scene
     if line == 0:
         RASTER.planned, RASTER.due = 0, 0
-        RASTER.view, RASTER.row_view = 0, -1
+        RASTER.view, RASTER.row_view = 0, _NO_VIEW
         RASTER.sky_index, RASTER.sky_remainder = scene.sky_first, 0
     y = line >> scene.doubled
-    if line & scene.doubled or in_hud(y):
+    if line & scene.doubled:
         return False
+    if in_hud(y):
+        if y - scene.hud_line & 7:
+            return False
+        RASTER.row_view, RASTER.row_is_new = _NO_VIEW, 1
+        return map_rows.request(0, _NO_ROW, WINDOW_ROWS + (y - scene.hud_line >> 3))
     RASTER.view = next_view(RASTER.view, y)
     view = scene.views.items[RASTER.view]
     row = view.y + y >> 3
     if RASTER.view == RASTER.row_view and row == map_rows.newest().row:
         return False
     RASTER.row_view, RASTER.row_is_new = RASTER.view, 1
-    return map_rows.request(view.x, row)
+    return map_rows.request(view.x, row, row % WINDOW_ROWS)
 
 
 @inline
@@ -82,15 +89,17 @@ def plan_line(line: int, sprites: int) -> None:
     if RASTER.row_is_new:
         RASTER.row_is_new = 0
         map_rows.complete()
+    if line & doubled:
+        RASTER.planned = line + 1
+        return
     y = line >> doubled
     if in_hud(y):
         x, y = 0, y - scene.hud_line
-        plan.cells = address(MIRROR.window[WINDOW_ROWS + (y >> 3)])
     else:
         view = scene.views.items[RASTER.view]
-        row = map_rows.newest()
         x, y = world_x(view, y), view.y + y
-        plan.cells = address(row.cells) + ((x >> 3) - row.column) * 2
+    row = map_rows.newest()
+    plan.cells = address(row.cells) + ((x >> 3) - row.column) * 2
     fine = x & 7
     plan.tiles = (WIDTH >> doubled) + fine + 7 >> 3
     plan.tile_row = (y & 7) * 8

@@ -32,14 +32,16 @@ def world(name: str) -> Background:
     return Background(name, tiles, (rng.integers(0, len(tiles), flips.shape) | flips).astype(np.uint16))
 
 
-def write_game(folder: Path, source: str, images: dict[str, Pixels]) -> Path:
+def bundle_of(images: dict[str, Pixels]) -> Bundle:
     """`images` are named group/region; the world belongs to the group "game"."""
     rgb = np.random.default_rng(2).integers(0, 256, (256, 3), np.uint8)
     groups = sorted({"game", *(name.partition("/")[0] for name in images)})
     regions = [Region(name, pixels) for name, pixels in sorted(images.items())]
-    write_bundle(
-        Bundle([Palette(group, group, rgb) for group in groups], regions, [world("game-world")]), folder
-    )
+    return Bundle([Palette(group, group, rgb) for group in groups], regions, [world("game-world")])
+
+
+def write_game(folder: Path, source: str, images: dict[str, Pixels]) -> Path:
+    write_bundle(bundle_of(images), folder)
     (folder / "main.py").write_text(source)
     return folder
 

@@ -1,22 +1,23 @@
 """The emulated console at its REPL: draw a picture, leave it up, and count the cycles that it takes."""
 
-import tempfile
-from pathlib import Path
 from typing import Any, Self
 
-from twinbeam.bench.art import Pixels, write_game
+from twinbeam.bench.art import Pixels, bundle_of
 from twinbeam.common import limits, link, pins
 from twinbeam.emulator.machine import FRAME_SECONDS, GAME, LINE_SECONDS, SELECT, VIDEO, VSYNC_SLOT, Machine
-from twinbeam.packer.image import pack_game
+from twinbeam.packer.bitmaps import Encoded
+from twinbeam.packer.bundle import pack_bundle
+from twinbeam.packer.image import GameImage
 
 BAND_LINES = 8
 _PRELUDE = "import gfx, gc, random, time\nfrom array import array\ngfx.bundle()\n"
 
 
 class Studio:
-    def __init__(self, images: dict[str, Pixels], bus_waits: bool = True) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            self.image = pack_game(write_game(Path(folder), "", images), b"")
+    def __init__(
+        self, images: dict[str, Pixels], bus_waits: bool = True, chosen: dict[str, Encoded] | None = None
+    ) -> None:
+        self.image = GameImage(pack_bundle(bundle_of(images), chosen=chosen), b"")
         self.machine = Machine(self.image.game_flash(), self.image.video_flash(), bus_waits=bus_waits)
         self.game, self.video = self.machine.game, self.machine.video
         self.machine.hold(SELECT)

@@ -112,9 +112,10 @@ def _name_table(data: bytearray, names: list[str]) -> bytes:
     return np.cumsum([first, *map(len, encoded)]).astype("<i4").tobytes()
 
 
-def pack_bundle(bundle: Bundle, refusal: str = "") -> PackedBundle:
+def pack_bundle(bundle: Bundle, refusal: str = "", chosen: dict[str, Encoded] | None = None) -> PackedBundle:
+    """`chosen` overrides the packer's choice of format for the regions that it names."""
     data = record_bytes(game_image.BundleHeader)
-    regions = _encode_regions(bundle)
+    regions = _encode_regions(bundle) | (chosen or {})
     forms = [*_font_bitmaps(), *regions.values()]
     groups = [palette.group for palette in bundle.palettes]
     palettes = b"".join(_palette(palette, groups.index(palette.group)) for palette in bundle.palettes)
