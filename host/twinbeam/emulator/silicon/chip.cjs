@@ -58,7 +58,10 @@ class Chip {
     this.pllSys = new RPPLL(this, 'PLL_SYS');
     this.pllUsb = new RPPLL(this, 'PLL_USB');
     this.watchdog = new RPWatchdog(this, 'WATCHDOG');
-    this.watchdog.onWatchdogTrigger = () => this.stop('reset');
+    this.watchdog.onWatchdogTrigger = () => {
+      this.watchdog.alarm.enable = false; // At zero it would ring for ever.
+      this.stop('reset');
+    };
     this.inReset = ALL_RESETS;
     this.resets = new Registers({ 0: ALL_RESETS }, (offset, value) => offset === 0 && this.setResets(value));
     this.mapApb();
