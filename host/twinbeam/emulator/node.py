@@ -16,6 +16,7 @@ from .errors import EmulatorError
 
 RP2040JS_VERSION = "1.4.1"
 _MAIN = Path(__file__).parent / "silicon" / "main.cjs"
+_INLINE_MORE = "--max-inlined-bytecode-size-cumulative=4000"  # The hot loops outgrow V8's default.
 _LENGTHS = struct.Struct("<II")
 
 
@@ -57,7 +58,7 @@ class Node:
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [_tool("node"), _MAIN],
+            [_tool("node"), _INLINE_MORE, _MAIN],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "RP2040JS": str(rp2040js())},

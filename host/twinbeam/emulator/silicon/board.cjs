@@ -40,7 +40,8 @@ class Board {
 
   powerOn(time) {
     // SRAM wakes up holding noise.
-    for (let i = 0, noise = this.boots + 1; i < RAM_BYTES; i++) this.ram[i] = (noise = (Math.imul(noise, 1664525) + 1013904223) | 0) >> 24;
+    for (let i = 0, noise = this.boots + 1; i < RAM_BYTES; i++)
+      this.ram[i] = (noise = (Math.imul(noise, 1664525) + 1013904223) | 0) >> 24;
     this.flash.writeEnabled = false;
     this.boot(time);
   }

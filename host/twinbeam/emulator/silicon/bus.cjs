@@ -118,7 +118,12 @@ class Bus {
   writeBeyondRam(master, address, size, value, cycle) {
     const { chip } = this;
     // Registers ignore the size, and see a narrow value on every byte lane.
-    const word = size === 4 ? value : size === 1 ? Math.imul(value & 0xff, 0x01010101) : (value << 16) | (value & 0xffff);
+    const word =
+      size === 4
+        ? value
+        : size === 1
+          ? Math.imul(value & 0xff, 0x01010101)
+          : (value << 16) | (value & 0xffff);
     if (address >>> 28 === 0xd && master < DMA_READ) {
       chip.sio.write(master, address & 0xffc, word);
       this.wait = -1;

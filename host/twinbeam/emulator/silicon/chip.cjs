@@ -7,7 +7,17 @@ const { Clock, EPOCH } = require('./clock.cjs');
 const { Core } = require('./core.cjs');
 const { Dma } = require('./dma.cjs');
 const { Gpio } = require('./gpio.cjs');
-const { RP2040RTC, RP2040SysInfo, RPADC, RPClocks, RPPLL, RPTBMAN, RPTimer, RPWatchdog, RPXOSC } = require('./library.cjs');
+const {
+  RP2040RTC,
+  RP2040SysInfo,
+  RPADC,
+  RPClocks,
+  RPPLL,
+  RPTBMAN,
+  RPTimer,
+  RPWatchdog,
+  RPXOSC,
+} = require('./library.cjs');
 const { Pio } = require('./pio.cjs');
 const { Pwm } = require('./pwm.cjs');
 const { Borrowed, Registers } = require('./registers.cjs');
@@ -20,9 +30,13 @@ const { Xip } = require('./xip.cjs');
 
 const PSM_PROC1 = 1 << 16;
 const ALL_RESETS = 0x1ffffff;
-const [RESET_DMA, RESET_PIO0, RESET_PIO1, RESET_PWM, RESET_UART0, RESET_UART1] = [2, 10, 11, 14, 22, 23].map((bit) => 1 << bit);
+const [RESET_DMA, RESET_PIO0, RESET_PIO1, RESET_PWM, RESET_UART0, RESET_UART1] = [2, 10, 11, 14, 22, 23].map(
+  (bit) => 1 << bit,
+);
 const HELD_IN_RESET = { read: () => 0, write() {} };
 const ignore = () => {};
+/** Math.min of two cycles with no branch, since the host could not predict it. */
+const earlier = (a, b) => (b + ((a - b) & ((a - b) >> 31))) | 0;
 
 class Chip {
   constructor(board, time) {
@@ -80,11 +94,15 @@ class Chip {
     this.map(0x40004000, new Registers()); // SYSCFG
     this.map(0x40008000, new Borrowed(this.clocks));
     this.map(0x4000c000, this.resets);
-    this.map(0x40010000, new Registers({ 0xc: 0x1ffff }, (offset, value, old) => { // PSM
-      if (offset !== 4 || !((value ^ old) & PSM_PROC1)) return;
-      if (value & PSM_PROC1) this.core1.hold();
-      else this.core1.reset();
-    }));
+    this.map(
+      0x40010000,
+      new Registers({ 0xc: 0x1ffff }, (offset, value, old) => {
+        // PSM
+        if (offset !== 4 || !((value ^ old) & PSM_PROC1)) return;
+        if (value & PSM_PROC1) this.core1.hold();
+        else this.core1.reset();
+      }),
+    );
     this.map(0x40014000, this.gpio);
     this.map(0x40018000, this.ssi.pins);
     this.map(0x4001c000, this.gpio.padRegisters);
@@ -92,24 +110,36 @@ class Chip {
     this.map(0x40024000, new Borrowed(new RPXOSC(this, 'XOSC')));
     this.map(0x40028000, new Borrowed(this.pllSys));
     this.map(0x4002c000, new Borrowed(this.pllUsb));
-    this.map(0x40030000, new Registers({ 4: 1 }, (offset, value) => offset === 0 && this.bus.setPriority(value))); // BUSCTRL
+    this.map(
+      0x40030000,
+      new Registers({ 4: 1 }, (offset, value) => offset === 0 && this.bus.setPriority(value)),
+    ); // BUSCTRL
     this.map(0x4004c000, new Borrowed(new RPADC(this, 'ADC')));
     this.map(0x40054000, new Borrowed(new RPTimer(this, 'TIMER')));
     this.map(0x40058000, new Borrowed(this.watchdog));
     this.map(0x4005c000, new Borrowed(new RP2040RTC(this, 'RTC')));
-    this.map(0x40060000, { read: (offset) => (offset === 0x1c ? random() : offset === 0x18 ? 0x80001000 | 0 : 0), write: ignore }); // ROSC
+    this.map(0x40060000, {
+      read: (offset) => (offset === 0x1c ? random() : offset === 0x18 ? 0x80001000 | 0 : 0),
+      write: ignore,
+    }); // ROSC
     this.map(0x40064000, new Registers({ 0: 0x10b1, 4: 0x91, 8: 0x100 })); // VREG_AND_CHIP_RESET
     this.map(0x4006c000, new Borrowed(new RPTBMAN(this, 'TBMAN')));
   }
 
   fastPeripheral(offset) {
     switch (offset) {
-      case 0x000000: return this.inReset & RESET_DMA ? HELD_IN_RESET : this.dma;
-      case 0x200000: return this.inReset & RESET_PIO0 ? HELD_IN_RESET : this.pio0;
-      case 0x300000: return this.inReset & RESET_PIO1 ? HELD_IN_RESET : this.pio1;
-      case 0x400000: return this.xip.aux;
-      case 0x110000: return this.usb;
-      default: return null;
+      case 0x000000:
+        return this.inReset & RESET_DMA ? HELD_IN_RESET : this.dma;
+      case 0x200000:
+        return this.inReset & RESET_PIO0 ? HELD_IN_RESET : this.pio0;
+      case 0x300000:
+        return this.inReset & RESET_PIO1 ? HELD_IN_RESET : this.pio1;
+      case 0x400000:
+        return this.xip.aux;
+      case 0x110000:
+        return this.usb;
+      default:
+        return null;
     }
   }
 
@@ -120,7 +150,11 @@ class Chip {
     if (asserted & RESET_DMA) this.dma.reset();
     if (asserted & RESET_PIO0) this.pio0 = new Pio(this, 0);
     if (asserted & RESET_PIO1) this.pio1 = new Pio(this, 1);
-    for (const [bit, address, part] of [[RESET_PWM, 0x40050000, this.pwm], [RESET_UART0, 0x40034000, this.uarts[0]], [RESET_UART1, 0x40038000, this.uarts[1]]]) {
+    for (const [bit, address, part] of [
+      [RESET_PWM, 0x40050000, this.pwm],
+      [RESET_UART0, 0x40034000, this.uarts[0]],
+      [RESET_UART1, 0x40038000, this.uarts[1]],
+    ]) {
       if (asserted & bit) part.reset();
       this.map(address, value & bit ? HELD_IN_RESET : part);
     }
@@ -151,7 +185,11 @@ class Chip {
 
   /** The next cycle in which anything happens. */
   get due() {
-    return Math.min(this.clock.due, this.gpio.due, this.pio0.due, this.pio1.due, this.dma.due, this.core0.due, this.core1.due);
+    const pins = earlier(this.gpio.due, earlier(this.pio0.due, this.pio1.due));
+    return earlier(
+      earlier(pins, this.clock.due),
+      earlier(this.dma.due, earlier(this.core0.due, this.core1.due)),
+    );
   }
 
   runUntil(time) {
@@ -184,13 +222,24 @@ class Chip {
         execute(core1, now);
       }
       this.running = -1;
-      now = Math.max(now + 1, Math.min(this.due, this.end));
+      const next = earlier(this.due, this.end);
+      now = next > now ? next : now + 1;
     } while (now < this.end);
     clock.now = now;
   }
 
   rewind() {
-    for (const part of [this.clock, this.bus, ...this.cores, this.dma, this.gpio, this.pio0, this.pio1, this.xip]) part.rewind();
+    for (const part of [
+      this.clock,
+      this.bus,
+      ...this.cores,
+      this.dma,
+      this.gpio,
+      this.pio0,
+      this.pio1,
+      this.xip,
+    ])
+      part.rewind();
   }
 }
 

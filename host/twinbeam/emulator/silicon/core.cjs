@@ -105,13 +105,20 @@ class Core {
     const xpsr = this.apsr | (1 << 24) | (padding << 7) | nvic.current;
     let waits = 0;
     for (let i = 0; i < 8; i++) {
-      bus.write(this.index, frame + 4 * i, 4, i < 6 ? registers[STACKED[i]] : i === 6 ? this.pc : xpsr, now + i + waits);
+      bus.write(
+        this.index,
+        frame + 4 * i,
+        4,
+        i < 6 ? registers[STACKED[i]] : i === 6 ? this.pc : xpsr,
+        now + i + waits,
+      );
       waits += bus.wait;
     }
     const handler = bus.read(this.index, nvic.vtor + 4 * exception, 4, now + 8 + waits);
     registers[SP] = frame;
     registers[LR] = nvic.current ? 0xfffffff1 : 0xfffffff9;
-    if (!(handler & 1)) throw new Fault('instruction', `exception ${exception} has the vector ${hex(handler)}`);
+    if (!(handler & 1))
+      throw new Fault('instruction', `exception ${exception} has the vector ${hex(handler)}`);
     nvic.activate(exception);
     this.tracer.interrupted(now);
     this.pc = handler & ~1;
@@ -151,7 +158,8 @@ class Core {
     if (number < 4) this.apsr = value;
     else if (number === 8) this.registers[SP] = value & ~3;
     else if (number === 16) this.primask = value & 1;
-    else if (number === 20 && value & 3) throw new Fault('unmodelled', 'the process stack and unprivileged mode are not modelled');
+    else if (number === 20 && value & 3)
+      throw new Fault('unmodelled', 'the process stack and unprivileged mode are not modelled');
     this.alerted = true;
   }
 

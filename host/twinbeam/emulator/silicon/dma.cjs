@@ -28,13 +28,28 @@ const UNPACED = 0x3f;
 /** Requests that count room in a FIFO, which transfers under way will use up. */
 const countsRoom = (request) => (request < 16 ? !(request & 4) : request < 24 && !(request & 1));
 /** Requests that are pulses, which each channel counts for itself. */
-const isPulsed = (request) => (request >= 24 && request < 32) || (request >= FIRST_TIMER && request < UNPACED);
+const isPulsed = (request) =>
+  (request >= 24 && request < 32) || (request >= FIRST_TIMER && request < UNPACED);
 
 // Which register each word of a channel's four aliases is. The last of each four triggers.
 const [READ_ADDR, WRITE_ADDR, COUNT, CTRL] = [0, 1, 2, 3];
 const LAYOUT = Uint8Array.of(
-  READ_ADDR, WRITE_ADDR, COUNT, CTRL, CTRL, READ_ADDR, WRITE_ADDR, COUNT,
-  CTRL, COUNT, READ_ADDR, WRITE_ADDR, CTRL, WRITE_ADDR, COUNT, READ_ADDR,
+  READ_ADDR,
+  WRITE_ADDR,
+  COUNT,
+  CTRL,
+  CTRL,
+  READ_ADDR,
+  WRITE_ADDR,
+  COUNT,
+  CTRL,
+  COUNT,
+  READ_ADDR,
+  WRITE_ADDR,
+  CTRL,
+  WRITE_ADDR,
+  COUNT,
+  READ_ADDR,
 );
 
 const lowestBit = (bits) => 31 - Math.clz32(bits & -bits);
@@ -79,7 +94,13 @@ class Dma {
     this.listeners = new Int32Array(64); // The channels that each request paces
     this.listeners[0] = (1 << CHANNELS) - 1;
     this.ready = this.high = this.servedHigh = this.lastLow = this.readFreeAt = 0;
-    this.pipeline = Array.from({ length: PIPELINE_DEPTH }, () => ({ channel: this.channels[0], address: 0, size: 0, value: 0, due: 0 }));
+    this.pipeline = Array.from({ length: PIPELINE_DEPTH }, () => ({
+      channel: this.channels[0],
+      address: 0,
+      size: 0,
+      value: 0,
+      due: 0,
+    }));
     this.oldest = this.inFlight = 0;
     this.sniffer = new Sniffer();
     this.raised = 0;
@@ -92,7 +113,8 @@ class Dma {
   setRequest(request, count) {
     if (this.requests[request] === count) return;
     this.requests[request] = count;
-    for (let bits = this.listeners[request]; bits !== 0; bits &= bits - 1) this.refresh(this.channels[lowestBit(bits)]);
+    for (let bits = this.listeners[request]; bits !== 0; bits &= bits - 1)
+      this.refresh(this.channels[lowestBit(bits)]);
   }
 
   pulse(request) {
@@ -117,7 +139,9 @@ class Dma {
 
   /** Works out whether a channel wants the pipeline. */
   refresh(channel) {
-    const allowed = channel.pulsed ? channel.credit : this.requests[channel.request] - (channel.countsRoom ? channel.inFlight : 0);
+    const allowed = channel.pulsed
+      ? channel.credit
+      : this.requests[channel.request] - (channel.countsRoom ? channel.inFlight : 0);
     if (channel.unissued === 0 || allowed <= 0 || !(channel.control & ENABLE)) this.ready &= ~channel.bit;
     else if (!(this.ready & channel.bit)) {
       this.ready |= channel.bit;
@@ -141,7 +165,8 @@ class Dma {
       if (readyAt <= now) eligible |= bit;
       if (readyAt < due) due = readyAt;
     }
-    if (eligible !== 0 && now >= this.readFreeAt && this.inFlight < PIPELINE_DEPTH) this.issue(this.choose(eligible), now);
+    if (eligible !== 0 && now >= this.readFreeAt && this.inFlight < PIPELINE_DEPTH)
+      this.issue(this.choose(eligible), now);
     if (this.ready === 0) due = NEVER;
     if (this.inFlight !== 0) due = Math.min(due, this.pipeline[this.oldest].due);
     this.due = Math.max(due, now + 1);
@@ -231,57 +256,104 @@ class Dma {
   }
 
   updateInterrupts() {
-    for (let line = 0; line < 2; line++) this.chip.setInterrupt(FIRST_IRQ + line, this.interruptStatus(line) !== 0);
+    for (let line = 0; line < 2; line++)
+      this.chip.setInterrupt(FIRST_IRQ + line, this.interruptStatus(line) !== 0);
   }
 
   read(offset) {
     if (offset < 0x40 * CHANNELS) {
       const channel = this.channels[offset >> 6];
       switch (LAYOUT[(offset >> 2) & 15]) {
-        case READ_ADDR: return channel.readAddress;
-        case WRITE_ADDR: return channel.writeAddress;
-        case COUNT: return (channel.unissued + channel.inFlight) | 0;
-        default: return channel.control | (channel.busy ? BUSY : 0);
+        case READ_ADDR:
+          return channel.readAddress;
+        case WRITE_ADDR:
+          return channel.writeAddress;
+        case COUNT:
+          return (channel.unissued + channel.inFlight) | 0;
+        default:
+          return channel.control | (channel.busy ? BUSY : 0);
       }
     }
     switch (offset) {
-      case 0x400: return this.raised;
-      case 0x404: case 0x408: case 0x414: case 0x418: return this.interruptRegisters[(offset >> 2) & 7];
-      case 0x40c: case 0x41c: return this.interruptStatus((offset >> 4) & 1);
-      case 0x420: case 0x424: case 0x428: case 0x42c: return this.timers[(offset >> 2) & 3];
-      case 0x434: return this.sniffer.control;
-      case 0x438: return this.sniffer.result;
-      case 0x444: return this.channels.reduce((bits, { busy, aborted, bit }) => (busy && aborted ? bits | bit : bits), 0);
-      case 0x448: return CHANNELS;
-      default: return (offset & 0x83f) === 0x804 ? this.channels[(offset >> 6) & 15]?.reload ?? 0 : 0; // DBG_TCR
+      case 0x400:
+        return this.raised;
+      case 0x404:
+      case 0x408:
+      case 0x414:
+      case 0x418:
+        return this.interruptRegisters[(offset >> 2) & 7];
+      case 0x40c:
+      case 0x41c:
+        return this.interruptStatus((offset >> 4) & 1);
+      case 0x420:
+      case 0x424:
+      case 0x428:
+      case 0x42c:
+        return this.timers[(offset >> 2) & 3];
+      case 0x434:
+        return this.sniffer.control;
+      case 0x438:
+        return this.sniffer.result;
+      case 0x444:
+        return this.channels.reduce(
+          (bits, { busy, aborted, bit }) => (busy && aborted ? bits | bit : bits),
+          0,
+        );
+      case 0x448:
+        return CHANNELS;
+      default:
+        return (offset & 0x83f) === 0x804 ? (this.channels[(offset >> 6) & 15]?.reload ?? 0) : 0; // DBG_TCR
     }
   }
 
   write(offset, written, alias) {
     const value = alias === 0 ? written : aliased(this.read(offset), written, alias);
-    if (offset < 0x40 * CHANNELS) return this.writeChannel(this.channels[offset >> 6], (offset >> 2) & 15, value);
+    if (offset < 0x40 * CHANNELS)
+      return this.writeChannel(this.channels[offset >> 6], (offset >> 2) & 15, value);
     switch (offset) {
-      case 0x400: case 0x40c: case 0x41c:
+      case 0x400:
+      case 0x40c:
+      case 0x41c:
         this.raised &= ~written;
         return this.updateInterrupts();
-      case 0x404: case 0x408: case 0x414: case 0x418:
+      case 0x404:
+      case 0x408:
+      case 0x414:
+      case 0x418:
         this.interruptRegisters[(offset >> 2) & 7] = value & 0xffff;
         return this.updateInterrupts();
-      case 0x420: case 0x424: case 0x428: case 0x42c:
+      case 0x420:
+      case 0x424:
+      case 0x428:
+      case 0x42c:
         this.timers[(offset >> 2) & 3] = value;
         return this.startTimer((offset >> 2) & 3);
-      case 0x430: for (const channel of this.channels) if (value & channel.bit) this.trigger(channel); break;
-      case 0x434: this.sniffer.control = value & 0xfff; break;
-      case 0x438: this.sniffer.data = value; break;
-      case 0x444: for (const channel of this.channels) if (value & channel.bit) this.abort(channel); break;
+      case 0x430:
+        for (const channel of this.channels) if (value & channel.bit) this.trigger(channel);
+        break;
+      case 0x434:
+        this.sniffer.control = value & 0xfff;
+        break;
+      case 0x438:
+        this.sniffer.data = value;
+        break;
+      case 0x444:
+        for (const channel of this.channels) if (value & channel.bit) this.abort(channel);
+        break;
     }
   }
 
   writeChannel(channel, word, value) {
     switch (LAYOUT[word]) {
-      case READ_ADDR: channel.readAddress = value; break;
-      case WRITE_ADDR: channel.writeAddress = value; break;
-      case COUNT: channel.reload = value; break;
+      case READ_ADDR:
+        channel.readAddress = value;
+        break;
+      case WRITE_ADDR:
+        channel.writeAddress = value;
+        break;
+      case COUNT:
+        channel.reload = value;
+        break;
       default:
         this.listeners[channel.request] &= ~channel.bit;
         channel.setControl(value);

@@ -55,7 +55,8 @@ class Gpio {
 
   pinsWhere(test) {
     let pins = 0;
-    for (let pin = 0; pin < PINS; pin++) if (test(this.controls[pin], this.padRegisters.words[pin + 1])) pins |= 1 << pin;
+    for (let pin = 0; pin < PINS; pin++)
+      if (test(this.controls[pin], this.padRegisters.words[pin + 1])) pins |= 1 << pin;
     return pins;
   }
 
@@ -66,12 +67,18 @@ class Gpio {
     this.pio1Pins = selecting(PIO1);
     this.uartPins = selecting(UART) & (UART_TX_PINS[0] | UART_TX_PINS[1]);
     this.uartRxPins = 0;
-    this.chip.uarts.forEach((uart, i) => (this.uartRxPins |= uart.rxPins = selecting(UART) & (UART_TX_PINS[i] << 1)));
+    this.chip.uarts.forEach(
+      (uart, i) => (this.uartRxPins |= uart.rxPins = selecting(UART) & (UART_TX_PINS[i] << 1)),
+    );
     this.pullUps = this.pinsWhere((_, pad) => (pad & 12) === 8);
     this.keepers = this.pinsWhere((_, pad) => (pad & 12) === 12 || (pad & 12) === 0);
     this.inputEnables = this.pinsWhere((_, pad) => pad & 0x40);
     this.outputDisables = this.pinsWhere((_, pad) => pad & 0x80);
-    for (const [override, shift] of [[this.outOverride, 8], [this.enableOverride, 12], [this.inOverride, 16]]) {
+    for (const [override, shift] of [
+      [this.outOverride, 8],
+      [this.enableOverride, 12],
+      [this.inOverride, 16],
+    ]) {
       override.keep = this.pinsWhere((control) => !((control >> shift) & 2));
       override.invert = this.pinsWhere((control) => (control >> shift) & 1);
     }
@@ -86,15 +93,28 @@ class Gpio {
   /** Takes the peripherals' outputs to the pads, one cycle from now. */
   drive() {
     const { pio0, pio1 } = this.chip;
-    const enables = ~this.outputDisables & this.enableOverride.apply(
-      (this.sioEnables & this.sioPins) | (pio0.enables & this.pio0Pins) | (pio1.enables & this.pio1Pins) | this.uartPins);
-    const levels = enables & this.outOverride.apply(
-      (this.sioLevels & this.sioPins) | (pio0.levels & this.pio0Pins) | (pio1.levels & this.pio1Pins) | (this.uartLevels & this.uartPins));
+    const enables =
+      ~this.outputDisables &
+      this.enableOverride.apply(
+        (this.sioEnables & this.sioPins) |
+          (pio0.enables & this.pio0Pins) |
+          (pio1.enables & this.pio1Pins) |
+          this.uartPins,
+      );
+    const levels =
+      enables &
+      this.outOverride.apply(
+        (this.sioLevels & this.sioPins) |
+          (pio0.levels & this.pio0Pins) |
+          (pio1.levels & this.pio1Pins) |
+          (this.uartLevels & this.uartPins),
+      );
     const changed = (levels ^ this.levels) | (enables ^ this.enables);
     const cycle = this.clock.now + 1;
     this.levels = levels;
     this.enables = enables;
-    if (changed & this.header.observed) this.header.outputsChanged(changed, levels, enables, this.clock, cycle);
+    if (changed & this.header.observed)
+      this.header.outputsChanged(changed, levels, enables, this.clock, cycle);
     this.settle(cycle);
   }
 
@@ -124,8 +144,10 @@ class Gpio {
     const { chip } = this;
     if (changed & chip.pio0.awaitedPins) chip.pio0.pinsChanged(changed, cycle);
     if (changed & chip.pio1.awaitedPins) chip.pio1.pinsChanged(changed, cycle);
-    if (changed & this.uartRxPins & ~inputs) for (const uart of chip.uarts) if (changed & uart.rxPins) uart.lineFell();
-    if (changed & this.interruptPins && this.interruptAlarm.cycle === Infinity) this.interruptAlarm.afterCycles(SYNCHRONISER_CYCLES);
+    if (changed & this.uartRxPins & ~inputs)
+      for (const uart of chip.uarts) if (changed & uart.rxPins) uart.lineFell();
+    if (changed & this.interruptPins && this.interruptAlarm.cycle === Infinity)
+      this.interruptAlarm.afterCycles(SYNCHRONISER_CYCLES);
   }
 
   inputsAt(cycle) {
@@ -137,7 +159,11 @@ class Gpio {
   /** The pins whose input has changed after a cycle. */
   changedAfter(cycle) {
     let changed = 0;
-    for (let i = 0, entry = this.latest; i < 3 && this.historyCycles[entry] > cycle; i++, entry = (entry - 1) & 3) {
+    for (
+      let i = 0, entry = this.latest;
+      i < 3 && this.historyCycles[entry] > cycle;
+      i++, entry = (entry - 1) & 3
+    ) {
       changed |= this.history[entry] ^ this.history[(entry - 1) & 3];
     }
     return changed;
@@ -148,7 +174,9 @@ class Gpio {
     const inputs = this.history[this.latest];
     let word = 0;
     for (let pin = 8 * group; pin < Math.min(PINS, 8 * group + 8); pin++) {
-      word |= ((1 + ((inputs >> pin) & 1)) | (((this.fell >> pin) & 1) << 2) | (((this.rose >> pin) & 1) << 3)) << (4 * pin);
+      word |=
+        ((1 + ((inputs >> pin) & 1)) | (((this.fell >> pin) & 1) << 2) | (((this.rose >> pin) & 1) << 3)) <<
+        (4 * pin);
     }
     return word;
   }
@@ -172,12 +200,19 @@ class Gpio {
     if (offset < INTR && offset & 4) return this.controls[pin];
     if (offset < INTR) {
       const bit = (pins) => (pins >> pin) & 1;
-      return bit(this.levels) * 0x300 + bit(this.enables) * 0x3000 + (bit(this.pads) << 17) + (bit(this.history[this.latest]) << 19);
+      return (
+        bit(this.levels) * 0x300 +
+        bit(this.enables) * 0x3000 +
+        (bit(this.pads) << 17) +
+        (bit(this.history[this.latest]) << 19)
+      );
     }
     if (offset < PROC0_INTE) return this.rawInterrupts(group);
     const within = offset - PROC0_INTE;
     if (within >= 2 * PROC_STRIDE) return 0;
-    return within % PROC_STRIDE >= 0x20 ? this.interruptStatus(within < PROC_STRIDE ? 0 : 1, group) : this.interruptRegisters[within >> 2];
+    return within % PROC_STRIDE >= 0x20
+      ? this.interruptStatus(within < PROC_STRIDE ? 0 : 1, group)
+      : this.interruptRegisters[within >> 2];
   }
 
   write(offset, value, alias) {
@@ -196,7 +231,8 @@ class Gpio {
       registers[index] = aliased(registers[index], value, alias);
       this.interruptPins = 0;
       for (let pin = 0; pin < PINS; pin++) {
-        if (((registers[pin >> 3] | registers[12 + (pin >> 3)]) >> (4 * pin)) & 15) this.interruptPins |= 1 << pin;
+        if (((registers[pin >> 3] | registers[12 + (pin >> 3)]) >> (4 * pin)) & 15)
+          this.interruptPins |= 1 << pin;
       }
     }
     this.updateInterrupts();

@@ -123,7 +123,10 @@ class Header {
   takeRecording() {
     const { times, levels, length } = this.recording;
     this.recording.length = 0;
-    return Buffer.concat([Buffer.from(times.buffer, 0, 8 * length), Buffer.from(levels.buffer, 0, 4 * length)]);
+    return Buffer.concat([
+      Buffer.from(times.buffer, 0, 8 * length),
+      Buffer.from(levels.buffer, 0, 4 * length),
+    ]);
   }
 }
 

@@ -16,5 +16,17 @@ const { RPWatchdog } = load('peripherals/watchdog');
 const { RPXOSC } = load('peripherals/xosc');
 
 module.exports = {
-  USBCDC, createSetupPacket, RPUSBController, Interpolator, RPADC, RPClocks, RPPLL, RP2040RTC, RP2040SysInfo, RPTBMAN, RPTimer, RPWatchdog, RPXOSC,
+  USBCDC,
+  createSetupPacket,
+  RPUSBController,
+  Interpolator,
+  RPADC,
+  RPClocks,
+  RPPLL,
+  RP2040RTC,
+  RP2040SysInfo,
+  RPTBMAN,
+  RPTimer,
+  RPWatchdog,
+  RPXOSC,
 };

@@ -37,8 +37,14 @@ const commands = {
   },
 
   status: ({ state, boots, flash, chip }) => ({
-    state, boots, flash_operations: flash.operations, cycles: chip.clock.cycles, frequency: chip.clkSys,
-    usb_connected: state === 'running' && chip.usb.connected, pins: chip.gpio.pads, pcs: chip.cores.map((core) => core.pc >>> 0),
+    state,
+    boots,
+    flash_operations: flash.operations,
+    cycles: chip.clock.cycles,
+    frequency: chip.clkSys,
+    usb_connected: state === 'running' && chip.usb.connected,
+    pins: chip.gpio.pads,
+    pcs: chip.cores.map((core) => core.pc >>> 0),
   }),
   powerOn: (board) => board.powerOn(rig.time),
   powerOff: (board) => board.halt('off'),
@@ -52,7 +58,8 @@ const commands = {
   readFlash: ({ flash }, { offset, length }) => Buffer.from(flash.bytes.buffer, offset, length),
   writeFlash: ({ flash }, { offset }, bytes) => flash.bytes.set(bytes, offset),
   readWord: ({ chip }, { address, core }) => chip.bus.read(core, address | 0, 4, chip.clock.now) >>> 0,
-  writeWord: ({ chip }, { address, value, core }) => void chip.bus.write(core, address | 0, 4, value | 0, chip.clock.now),
+  writeWord: ({ chip }, { address, value, core }) =>
+    void chip.bus.write(core, address | 0, 4, value | 0, chip.clock.now),
   registers({ chip }, { core }) {
     const { registers, pc, apsr } = chip.cores[core];
     return [...registers.subarray(0, 15), pc, apsr].map((value) => value >>> 0);
@@ -78,7 +85,8 @@ const commands = {
   record: ({ header, chip }, { pins }) => header.record(pins, chip.gpio.levels, rig.time),
   takeRecording: ({ header }) => header.takeRecording(),
   recordPwm: ({ pwmRecordings }, { pin }) => void pwmRecordings.set(pin, []),
-  takePwm: ({ pwmRecordings }, { pin }) => Buffer.from(Float64Array.from(pwmRecordings.get(pin)?.splice(0) ?? []).buffer),
+  takePwm: ({ pwmRecordings }, { pin }) =>
+    Buffer.from(Float64Array.from(pwmRecordings.get(pin)?.splice(0) ?? []).buffer),
 
   send({ serial, chip }, _, bytes) {
     serial.unsent = Buffer.concat([serial.unsent, bytes]);
@@ -102,7 +110,7 @@ const commands = {
 
 function receive(length) {
   const bytes = Buffer.allocUnsafe(length);
-  for (let done = 0; done < length; ) {
+  for (let done = 0; done < length;) {
     const count = fs.readSync(0, bytes, done, length - done);
     if (count === 0) process.exit(0);
     done += count;
@@ -113,7 +121,7 @@ function receive(length) {
 function send(reply, bytes = Buffer.alloc(0)) {
   const text = Buffer.from(JSON.stringify({ ...reply, time: rig.time }));
   const message = Buffer.concat([Buffer.from(Uint32Array.of(text.length, bytes.length).buffer), text, bytes]);
-  for (let done = 0; done < message.length; ) done += fs.writeSync(1, message, done);
+  for (let done = 0; done < message.length;) done += fs.writeSync(1, message, done);
 }
 
 for (;;) {

@@ -111,22 +111,38 @@ class Nvic {
 
   read(offset) {
     const first = Nvic.prioritiesAt(offset);
-    if (first) return this.priorities.subarray(first, first + 4).reduce((word, p, i) => word | (p << (8 * i + 6)), 0);
+    if (first)
+      return this.priorities.subarray(first, first + 4).reduce((word, p, i) => word | (p << (8 * i + 6)), 0);
     switch (offset) {
       case 0x010: {
         const value = this.tickControl;
         this.tickControl &= 7;
         return value;
       }
-      case 0x014: return this.tickReload;
-      case 0x018: return this.tickValue;
-      case 0x100: case 0x180: return this.enabled;
-      case 0x200: case 0x280: return this.pending;
-      case 0xd00: return 0x410cc601; // CPUID
-      case 0xd04: return this.current | (((this.pendingSystem >> PENDSV) & 1) << 28) | (((this.pendingSystem >> SYSTICK) & 1) << 26);
-      case 0xd08: return this.vtor;
-      case 0xd10: return this.scr;
-      default: return 0;
+      case 0x014:
+        return this.tickReload;
+      case 0x018:
+        return this.tickValue;
+      case 0x100:
+      case 0x180:
+        return this.enabled;
+      case 0x200:
+      case 0x280:
+        return this.pending;
+      case 0xd00:
+        return 0x410cc601; // CPUID
+      case 0xd04:
+        return (
+          this.current |
+          (((this.pendingSystem >> PENDSV) & 1) << 28) |
+          (((this.pendingSystem >> SYSTICK) & 1) << 26)
+        );
+      case 0xd08:
+        return this.vtor;
+      case 0xd10:
+        return this.scr;
+      default:
+        return 0;
     }
   }
 
@@ -146,12 +162,26 @@ class Nvic {
         this.countFrom(count);
         break;
       }
-      case 0x018: this.tickControl &= 7; this.countFrom(0); break;
-      case 0x100: this.enabled |= value; break;
-      case 0x180: this.enabled &= ~value; break;
-      case 0x200: this.pend(value); break;
+      case 0x018:
+        this.tickControl &= 7;
+        this.countFrom(0);
+        break;
+      case 0x100:
+        this.enabled |= value;
+        break;
+      case 0x180:
+        this.enabled &= ~value;
+        break;
+      case 0x200:
+        this.pend(value);
+        break;
       case 0x280: // A line that is still high pends again, unless its handler is running.
-        this.pending &= ~value | this.active.reduce((high, e) => (e < FIRST_IRQ ? high : high & ~(1 << (e - FIRST_IRQ))), this.lines);
+        this.pending &=
+          ~value |
+          this.active.reduce(
+            (high, e) => (e < FIRST_IRQ ? high : high & ~(1 << (e - FIRST_IRQ))),
+            this.lines,
+          );
         break;
       case 0xd04: // ICSR
         if (value & (1 << 28)) this.pendSystem(PENDSV);
@@ -159,9 +189,15 @@ class Nvic {
         if (value & (1 << 26)) this.pendSystem(SYSTICK);
         if (value & (1 << 25)) this.pendingSystem &= ~(1 << SYSTICK);
         break;
-      case 0xd08: this.vtor = value & ~0xff; break;
-      case 0xd0c: if (value >>> 16 === 0x05fa && value & 4) this.core.chip.stop('reset'); break;
-      case 0xd10: this.scr = value; break;
+      case 0xd08:
+        this.vtor = value & ~0xff;
+        break;
+      case 0xd0c:
+        if (value >>> 16 === 0x05fa && value & 4) this.core.chip.stop('reset');
+        break;
+      case 0xd10:
+        this.scr = value;
+        break;
     }
     this.core.alert();
   }

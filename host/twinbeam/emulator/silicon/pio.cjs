@@ -61,14 +61,17 @@ class Pio {
 
   inputs(now) {
     const synchronised = this.gpio.inputsAt(now - SYNCHRONISER_CYCLES);
-    return this.bypass === 0 ? synchronised : (synchronised & ~this.bypass) | (this.gpio.inputsAt(now) & this.bypass);
+    return this.bypass === 0
+      ? synchronised
+      : (synchronised & ~this.bypass) | (this.gpio.inputsAt(now) & this.bypass);
   }
 
   pinsChanged(changed, cycle) {
     this.awaitedPins &= ~changed;
     for (let i = 0; i < 4; i++) {
       const machine = this.machines[i];
-      if (machine.awaitedPin & changed) machine.wake(machine.awaitedPin & this.bypass ? cycle : cycle + SYNCHRONISER_CYCLES);
+      if (machine.awaitedPin & changed)
+        machine.wake(machine.awaitedPin & this.bypass ? cycle : cycle + SYNCHRONISER_CYCLES);
     }
   }
 
@@ -112,7 +115,8 @@ class Pio {
   }
 
   updateInterrupts() {
-    for (let line = 0; line < 2; line++) this.chip.setInterrupt(FIRST_IRQ + 2 * this.index + line, this.interruptStatus(line) !== 0);
+    for (let line = 0; line < 2; line++)
+      this.chip.setInterrupt(FIRST_IRQ + 2 * this.index + line, this.interruptStatus(line) !== 0);
   }
 
   read(offset) {
@@ -124,26 +128,46 @@ class Pio {
     if (offset >= SM0_CLKDIV && offset < INTR) {
       const machine = this.machines[((offset - SM0_CLKDIV) / SM_STRIDE) | 0];
       switch ((offset - SM0_CLKDIV) % SM_STRIDE) {
-        case 0x00: return machine.clkdiv;
-        case 0x04: return machine.execctrl | (machine.forced >= 0 ? 1 << 31 : 0);
-        case 0x08: return machine.shiftctrl;
-        case 0x0c: return machine.pc;
-        case 0x10: return this.program[machine.pc];
-        default: return machine.pinctrl;
+        case 0x00:
+          return machine.clkdiv;
+        case 0x04:
+          return machine.execctrl | (machine.forced >= 0 ? 1 << 31 : 0);
+        case 0x08:
+          return machine.shiftctrl;
+        case 0x0c:
+          return machine.pc;
+        case 0x10:
+          return this.program[machine.pc];
+        default:
+          return machine.pinctrl;
       }
     }
     switch (offset) {
-      case 0x00: return this.gather(1, (machine) => +machine.enabled);
-      case 0x04: return this.gather(1, ({ tx, rx }) => +rx.full | (!rx.level << 8) | (tx.full << 16) | (!tx.level << 24));
-      case 0x08: return this.fdebug;
-      case 0x0c: return this.gather(8, ({ tx, rx }) => tx.level | (rx.level << 4));
-      case 0x30: return this.flags;
-      case 0x38: return this.bypass;
-      case 0x3c: return this.levels;
-      case 0x40: return this.enables;
-      case 0x44: return 0x200404; // DBG_CFGINFO
-      case INTR: return this.rawInterrupts;
-      default: return 0;
+      case 0x00:
+        return this.gather(1, (machine) => +machine.enabled);
+      case 0x04:
+        return this.gather(
+          1,
+          ({ tx, rx }) => +rx.full | (!rx.level << 8) | (tx.full << 16) | (!tx.level << 24),
+        );
+      case 0x08:
+        return this.fdebug;
+      case 0x0c:
+        return this.gather(8, ({ tx, rx }) => tx.level | (rx.level << 4));
+      case 0x30:
+        return this.flags;
+      case 0x38:
+        return this.bypass;
+      case 0x3c:
+        return this.levels;
+      case 0x40:
+        return this.enables;
+      case 0x44:
+        return 0x200404; // DBG_CFGINFO
+      case INTR:
+        return this.rawInterrupts;
+      default:
+        return 0;
     }
   }
 
@@ -182,7 +206,8 @@ class Pio {
       registers[(offset - INTR - 4) >> 2] = aliased(this.read(offset), value, alias) & 0xfff;
       this.fifosInterrupt = ((registers[0] | registers[3]) & 0xff) !== 0;
       this.updateInterrupts();
-    } else if (offset >= SM0_CLKDIV && offset < INTR) this.writeMachine(offset - SM0_CLKDIV, aliased(this.read(offset), value, alias), now);
+    } else if (offset >= SM0_CLKDIV && offset < INTR)
+      this.writeMachine(offset - SM0_CLKDIV, aliased(this.read(offset), value, alias), now);
     else if (offset >= INSTR_MEM && offset < SM0_CLKDIV) this.program[(offset - INSTR_MEM) >> 2] = value;
     this.wakeAll(now + 1);
   }
@@ -203,14 +228,23 @@ class Pio {
   writeMachine(offset, value, now) {
     const machine = this.machines[(offset / SM_STRIDE) | 0];
     switch (offset % SM_STRIDE) {
-      case 0x00: machine.catchUp(now); machine.clkdiv = value & ~255; break;
-      case 0x04: machine.execctrl = value & 0x7fffff9f; break;
+      case 0x00:
+        machine.catchUp(now);
+        machine.clkdiv = value & ~255;
+        break;
+      case 0x04:
+        machine.execctrl = value & 0x7fffff9f;
+        break;
       case 0x08:
         if ((machine.shiftctrl ^ value) >>> 30) machine.join(value >>> 30);
         machine.shiftctrl = value & ~0xffff;
         break;
-      case 0x10: machine.force(value & 0xffff, now); return this.flushOutputs();
-      case 0x14: machine.pinctrl = value; break;
+      case 0x10:
+        machine.force(value & 0xffff, now);
+        return this.flushOutputs();
+      case 0x14:
+        machine.pinctrl = value;
+        break;
     }
     machine.configure();
   }

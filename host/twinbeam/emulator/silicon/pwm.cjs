@@ -43,7 +43,10 @@ class Slice {
     for (const [pin, recording] of board.pwmRecordings) {
       if (((pin >> 1) & 7) !== this.index || (gpio.controls[pin] & 31) !== PWM_FUNCTION) continue;
       const duty = Math.min(1, ((registers[CC] >>> (16 * (pin & 1))) & 0xffff) / counts);
-      recording.push(this.clock.trueTime(this.clock.now), registers[CSR] & (4 << (pin & 1)) ? 1 - duty : duty);
+      recording.push(
+        this.clock.trueTime(this.clock.now),
+        registers[CSR] & (4 << (pin & 1)) ? 1 - duty : duty,
+      );
     }
   }
 
@@ -60,7 +63,8 @@ class Slice {
     if (toggled) registers[CTR] = counter;
     registers[register] = register === CC ? value : value & 0xffff;
     if (!(registers[CSR] & 1)) this.alarm.cancel();
-    else if (toggled || register === CTR) this.beginPeriod(this.clock.cycles - registers[CTR] * this.cyclesPerCount);
+    else if (toggled || register === CTR)
+      this.beginPeriod(this.clock.cycles - registers[CTR] * this.cyclesPerCount);
   }
 }
 
@@ -83,11 +87,16 @@ class Pwm {
 
   read(offset) {
     switch (offset) {
-      case EN: return this.slices.reduce((bits, slice) => bits | ((slice.registers[CSR] & 1) << slice.index), 0);
-      case INTR: return this.raised;
-      case INTE: return this.enabled;
-      case INTF: return this.forced;
-      case INTS: return (this.raised & this.enabled) | this.forced;
+      case EN:
+        return this.slices.reduce((bits, slice) => bits | ((slice.registers[CSR] & 1) << slice.index), 0);
+      case INTR:
+        return this.raised;
+      case INTE:
+        return this.enabled;
+      case INTF:
+        return this.forced;
+      case INTS:
+        return (this.raised & this.enabled) | this.forced;
     }
     if (offset > INTS) return 0;
     const slice = this.slices[Math.floor(offset / 20)];
@@ -98,7 +107,9 @@ class Pwm {
   write(offset, written, alias) {
     const value = aliased(this.read(offset), written, alias);
     if (offset < EN) return this.slices[Math.floor(offset / 20)].write((offset % 20) >> 2, value);
-    if (offset === EN) for (const slice of this.slices) slice.write(CSR, (slice.registers[CSR] & ~1) | ((value >> slice.index) & 1));
+    if (offset === EN)
+      for (const slice of this.slices)
+        slice.write(CSR, (slice.registers[CSR] & ~1) | ((value >> slice.index) & 1));
     if (offset === INTR) this.raised &= ~written;
     if (offset === INTE) this.enabled = value & 255;
     if (offset === INTF) this.forced = value & 255;

@@ -42,7 +42,8 @@ class Rig {
     const board = this.boards[index];
     const { running, cores } = board.chip;
     fault.where = { chip: index, core: running < 0 ? null : running };
-    if (running >= 0) Object.assign(fault.where, { pc: cores[running].pc >>> 0, lr: cores[running].registers[14] >>> 0 });
+    if (running >= 0)
+      Object.assign(fault.where, { pc: cores[running].pc >>> 0, lr: cores[running].registers[14] >>> 0 });
     board.halt('faulted');
   }
 }

@@ -12,8 +12,21 @@ const DIVIDE_CYCLES = 8;
 const QSPI_SS = 2; // Pulled up: the BOOTSEL button is not pressed.
 const ALIAS_OF_GPIO_REGISTER = [0, 2, 3, 1]; // Plain, SET, CLR, XOR
 const INTERPOLATOR_FIELDS = [
-  'accum0', 'accum1', 'base0', 'base1', 'base2', 'result0', 'result1', 'result2',
-  'result0', 'result1', 'result2', 'ctrl0', 'ctrl1', 'smresult0', 'smresult1',
+  'accum0',
+  'accum1',
+  'base0',
+  'base1',
+  'base2',
+  'result0',
+  'result1',
+  'result2',
+  'result0',
+  'result1',
+  'result2',
+  'ctrl0',
+  'ctrl1',
+  'smresult0',
+  'smresult1',
 ];
 
 class Divider {
@@ -83,31 +96,45 @@ class Sio {
       this.spinlocks |= free;
       return free;
     }
-    if (offset >= 0x80) return readInterpolator(this.interpolators[2 * core + ((offset >> 6) & 1)], (offset >> 2) & 15);
+    if (offset >= 0x80)
+      return readInterpolator(this.interpolators[2 * core + ((offset >> 6) & 1)], (offset >> 2) & 15);
     if (offset >= 0x60) return this.dividers[core].read(offset);
     const inbox = this.inboxes[core];
     switch (offset) {
-      case 0x00: return core;
-      case 0x04: return gpio.inputsAt(clock.now - 2);
-      case 0x08: return QSPI_SS;
-      case 0x10: return gpio.sioLevels;
-      case 0x20: return gpio.sioEnables;
-      case 0x50: return (inbox.length ? 1 : 0) | (this.inboxes[1 - core].length < FIFO_DEPTH ? 2 : 0) | this.fifoErrors[core];
+      case 0x00:
+        return core;
+      case 0x04:
+        return gpio.inputsAt(clock.now - 2);
+      case 0x08:
+        return QSPI_SS;
+      case 0x10:
+        return gpio.sioLevels;
+      case 0x20:
+        return gpio.sioEnables;
+      case 0x50:
+        return (
+          (inbox.length ? 1 : 0) |
+          (this.inboxes[1 - core].length < FIFO_DEPTH ? 2 : 0) |
+          this.fifoErrors[core]
+        );
       case 0x58: {
         if (!inbox.length) this.fifoErrors[core] |= UNDERFLOWED;
         const value = inbox.shift() ?? 0;
         this.updateInterrupts();
         return value;
       }
-      case 0x5c: return this.spinlocks;
-      default: return 0;
+      case 0x5c:
+        return this.spinlocks;
+      default:
+        return 0;
     }
   }
 
   write(core, offset, value) {
     const { gpio } = this.chip;
     if (offset >= 0x100) this.spinlocks &= ~(1 << ((offset >> 2) & 31));
-    else if (offset >= 0x80) writeInterpolator(this.interpolators[2 * core + ((offset >> 6) & 1)], (offset >> 2) & 15, value);
+    else if (offset >= 0x80)
+      writeInterpolator(this.interpolators[2 * core + ((offset >> 6) & 1)], (offset >> 2) & 15, value);
     else if (offset >= 0x60) this.dividers[core].write(offset, value);
     else if (offset >= 0x50) {
       const outbox = this.inboxes[1 - core];

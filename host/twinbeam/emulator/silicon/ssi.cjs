@@ -4,7 +4,9 @@
 const { Fault } = require('./fault.cjs');
 const { Registers } = require('./registers.cjs');
 
-const [CTRLR0, SSIENR, BAUDR, TXFLR, RXFLR, SR, DR0, SPI_CTRLR0] = [0x00, 0x08, 0x14, 0x20, 0x24, 0x28, 0x60, 0xf4];
+const [CTRLR0, SSIENR, BAUDR, TXFLR, RXFLR, SR, DR0, SPI_CTRLR0] = [
+  0x00, 0x08, 0x14, 0x20, 0x24, 0x28, 0x60, 0xf4,
+];
 const QSPI_SS_CTRL = 0x0c;
 const [FORCED_LOW, FORCED_HIGH] = [2, 3];
 const EEPROM_READ = 3;
@@ -31,12 +33,21 @@ class Ssi {
   /** The fault that using the flash now would be, or null. */
   clockFault() {
     const hertz = this.chip.clkSys / this.divider;
-    return hertz > MAX_FLASH_HZ ? new Fault('flash-clock', `flash used with its clock at ${hertz / 1e6} MHz, above ${MAX_FLASH_HZ / 1e6}`) : null;
+    return hertz > MAX_FLASH_HZ
+      ? new Fault(
+          'flash-clock',
+          `flash used with its clock at ${hertz / 1e6} MHz, above ${MAX_FLASH_HZ / 1e6}`,
+        )
+      : null;
   }
 
   get readsInPlace() {
     const { registers } = this;
-    return registers.read(SSIENR) === 1 && ((registers.read(CTRLR0) >> 8) & 3) === EEPROM_READ && this.selectOverride < FORCED_LOW;
+    return (
+      registers.read(SSIENR) === 1 &&
+      ((registers.read(CTRLR0) >> 8) & 3) === EEPROM_READ &&
+      this.selectOverride < FORCED_LOW
+    );
   }
 
   /** The clk_sys cycles of one XIP transfer. */
@@ -61,13 +72,17 @@ class Ssi {
 
   read(offset) {
     switch (offset) {
-      case TXFLR: return 0;
-      case RXFLR: return this.received.length;
+      case TXFLR:
+        return 0;
+      case RXFLR:
+        return this.received.length;
       case SR: // Left alone, chip select rises when the transmit FIFO runs dry, which software waits for here.
         if (this.selectOverride < FORCED_LOW) this.deselect();
         return 6 | (this.received.length ? 8 : 0);
-      case DR0: return this.received.shift() ?? 0;
-      default: return this.registers.read(offset);
+      case DR0:
+        return this.received.shift() ?? 0;
+      default:
+        return this.registers.read(offset);
     }
   }
 

@@ -155,7 +155,8 @@ class StateMachine {
       else if (outOfLine) this.injected = op;
     } else {
       if (!wasForced && this.injected === NONE) ticks += (op >> 8) & this.delayMask;
-      if (outcome === DONE && !outOfLine) this.pc = this.pc === this.wrapTop ? this.wrapBottom : (this.pc + 1) & 31;
+      if (outcome === DONE && !outOfLine)
+        this.pc = this.pc === this.wrapTop ? this.wrapBottom : (this.pc + 1) & 31;
     }
     const total = this.fraction + Math.imul(ticks, this.divisor);
     this.tick = now + (total >> 8);
@@ -198,11 +199,21 @@ class StateMachine {
           outcome = JUMPED;
         }
         break;
-      case 1: outcome = this.wait(field >> 2, field & 3, low, now); break;
-      case 2: outcome = this.shiftIn(field, low || 32, now); break;
-      case 3: outcome = this.shiftOut(field, low || 32); break;
-      case 4: outcome = field & 4 ? this.pullInstruction(field & 2, field & 1) : this.pushInstruction(field & 2, field & 1); break;
-      case 5: { // MOV
+      case 1:
+        outcome = this.wait(field >> 2, field & 3, low, now);
+        break;
+      case 2:
+        outcome = this.shiftIn(field, low || 32, now);
+        break;
+      case 3:
+        outcome = this.shiftOut(field, low || 32);
+        break;
+      case 4:
+        outcome =
+          field & 4 ? this.pullInstruction(field & 2, field & 1) : this.pushInstruction(field & 2, field & 1);
+        break;
+      case 5: {
+        // MOV
         let value = this.source(low & 7, now);
         if (low >> 3 === 1) value = ~value;
         if (low >> 3 === 2) value = reverseBits(value);
@@ -213,7 +224,8 @@ class StateMachine {
         } else outcome = this.deliver(field, value, 0);
         break;
       }
-      case 6: { // IRQ
+      case 6: {
+        // IRQ
         const flag = this.irqFlag(low);
         if (field & 2) pio.setFlags(pio.flags & ~flag, now);
         else if (!this.awaitingIrqClear) {
@@ -231,21 +243,33 @@ class StateMachine {
     }
     // Side-set happens even if the instruction stalls.
     if (this.sideBits !== 0 && (this.sideOptional === 0 || op & 0x1000)) {
-      pio.output((this.execctrl & (1 << 29)) !== 0, this.sidePins, rotateLeft(((op >> 8) & 31) >> (5 - this.sideBits), this.sideBase));
+      pio.output(
+        (this.execctrl & (1 << 29)) !== 0,
+        this.sidePins,
+        rotateLeft(((op >> 8) & 31) >> (5 - this.sideBits), this.sideBase),
+      );
     }
     return outcome;
   }
 
   condition(kind, now) {
     switch (kind) {
-      case 0: return true;
-      case 1: return this.x === 0;
-      case 2: return (this.x = (this.x - 1) | 0) !== -1;
-      case 3: return this.y === 0;
-      case 4: return (this.y = (this.y - 1) | 0) !== -1;
-      case 5: return this.x !== this.y;
-      case 6: return ((this.pio.inputs(now) >> ((this.execctrl >> 24) & 31)) & 1) !== 0;
-      default: return this.outCount < this.pullThreshold;
+      case 0:
+        return true;
+      case 1:
+        return this.x === 0;
+      case 2:
+        return (this.x = (this.x - 1) | 0) !== -1;
+      case 3:
+        return this.y === 0;
+      case 4:
+        return (this.y = (this.y - 1) | 0) !== -1;
+      case 5:
+        return this.x !== this.y;
+      case 6:
+        return ((this.pio.inputs(now) >> ((this.execctrl >> 24) & 31)) & 1) !== 0;
+      default:
+        return this.outCount < this.pullThreshold;
     }
   }
 
@@ -272,25 +296,46 @@ class StateMachine {
 
   source(kind, now) {
     switch (kind) {
-      case 0: return rotateLeft(this.pio.inputs(now), -this.inBase & 31);
-      case 1: return this.x;
-      case 2: return this.y;
-      case 5: return (this.execctrl & 16 ? this.rx : this.tx).level < (this.execctrl & 15) ? -1 : 0;
-      case 6: return this.isr;
-      case 7: return this.osr;
-      default: return 0;
+      case 0:
+        return rotateLeft(this.pio.inputs(now), -this.inBase & 31);
+      case 1:
+        return this.x;
+      case 2:
+        return this.y;
+      case 5:
+        return (this.execctrl & 16 ? this.rx : this.tx).level < (this.execctrl & 15) ? -1 : 0;
+      case 6:
+        return this.isr;
+      case 7:
+        return this.osr;
+      default:
+        return 0;
     }
   }
 
   /** The destinations that OUT and MOV share, and OUT's PINDIRS and EXEC. */
   deliver(kind, value, count) {
     switch (kind) {
-      case 0: case 4: this.pio.output(kind === 4, this.outPins, rotateLeft(value, this.outBase)); break;
-      case 1: this.x = value; break;
-      case 2: this.y = value; break;
-      case 5: this.pc = value & 31; return JUMPED;
-      case 6: this.isr = value; this.inCount = count; break;
-      case 7: this.injected = value & 0xffff; break;
+      case 0:
+      case 4:
+        this.pio.output(kind === 4, this.outPins, rotateLeft(value, this.outBase));
+        break;
+      case 1:
+        this.x = value;
+        break;
+      case 2:
+        this.y = value;
+        break;
+      case 5:
+        this.pc = value & 31;
+        return JUMPED;
+      case 6:
+        this.isr = value;
+        this.inCount = count;
+        break;
+      case 7:
+        this.injected = value & 0xffff;
+        break;
     }
     return DONE;
   }
@@ -300,7 +345,9 @@ class StateMachine {
     if (pushes && this.rx.full) return this.stall(RX_STALL);
     const value = this.source(kind, now) & lowBits(count);
     if (count === 32) this.isr = value;
-    else this.isr = this.shiftctrl & IN_RIGHT ? (this.isr >>> count) | (value << -count) : (this.isr << count) | value;
+    else
+      this.isr =
+        this.shiftctrl & IN_RIGHT ? (this.isr >>> count) | (value << -count) : (this.isr << count) | value;
     this.inCount = Math.min(32, this.inCount + count);
     if (pushes) this.push();
     return DONE;

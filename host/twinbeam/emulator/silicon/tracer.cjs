@@ -50,7 +50,12 @@ class Tracer {
     const { calls, levels } = this;
     const { registers } = this.core;
     let call;
-    while ((call = calls.at(-1)) && call.returnTo === address && call.depth === levels.length && registers[SP] >= call.sp) {
+    while (
+      (call = calls.at(-1)) &&
+      call.returnTo === address &&
+      call.depth === levels.length &&
+      registers[SP] >= call.sp
+    ) {
       this.finish(cycle);
     }
     if (!this.measurements.watches.has(address)) return;
@@ -59,7 +64,14 @@ class Tracer {
     if (call?.address === address && call.depth === levels.length && call.sp === registers[SP]) return;
     this.marks[markOf(returnTo)] = 1;
     const { stolen } = levels.at(-1);
-    calls.push({ address, returnTo, sp: registers[SP], depth: levels.length, start: this.sinceReset(cycle), stolen });
+    calls.push({
+      address,
+      returnTo,
+      sp: registers[SP],
+      depth: levels.length,
+      start: this.sinceReset(cycle),
+      stolen,
+    });
   }
 
   finish(cycle) {

@@ -3,8 +3,9 @@
 
 const { Registers } = require('./registers.cjs');
 
-const [DR, RSR, FR, IBRD, FBRD, LCR_H, CR, IFLS, IMSC, RIS, MIS, ICR, DMACR] =
-  [0x00, 0x04, 0x18, 0x24, 0x28, 0x2c, 0x30, 0x34, 0x38, 0x3c, 0x40, 0x44, 0x48];
+const [DR, RSR, FR, IBRD, FBRD, LCR_H, CR, IFLS, IMSC, RIS, MIS, ICR, DMACR] = [
+  0x00, 0x04, 0x18, 0x24, 0x28, 0x2c, 0x30, 0x34, 0x38, 0x3c, 0x40, 0x44, 0x48,
+];
 const FIRST_IRQ = 20;
 const FIRST_REQUEST = 20;
 const [TRANSMITTING, RECEIVING] = [0x101, 0x201]; // CR
@@ -64,7 +65,10 @@ class Uart {
     const { chip, registers, index } = this;
     this.raised |= interrupts;
     chip.setInterrupt(FIRST_IRQ + index, (this.raised & registers.read(IMSC)) !== 0);
-    chip.dma.setRequest(FIRST_REQUEST + 2 * index, registers.read(DMACR) & 2 ? this.depth - this.tx.length : 0);
+    chip.dma.setRequest(
+      FIRST_REQUEST + 2 * index,
+      registers.read(DMACR) & 2 ? this.depth - this.tx.length : 0,
+    );
     chip.dma.setRequest(FIRST_REQUEST + 2 * index + 1, registers.read(DMACR) & 1 ? this.rx.length : 0);
   }
 
@@ -107,7 +111,9 @@ class Uart {
       this.overrun = 0;
     }
     this.timeoutAlarm.schedule(32 * this.bitNanos);
-    this.raise((errors << 7) | (this.rx.length >= Math.min(this.depth, this.triggerLevel(3)) ? RX_INTERRUPT : 0));
+    this.raise(
+      (errors << 7) | (this.rx.length >= Math.min(this.depth, this.triggerLevel(3)) ? RX_INTERRUPT : 0),
+    );
   }
 
   read(offset) {
@@ -121,14 +127,24 @@ class Uart {
         this.raise(0);
         return entry;
       }
-      case RSR: return this.errors;
+      case RSR:
+        return this.errors;
       case FR: {
         const busy = tx.length > 0 || this.txAlarm.cycle !== Infinity;
-        return (busy << 3) | (!rx.length << 4) | ((tx.length >= depth) << 5) | ((rx.length >= depth) << 6) | (!tx.length << 7);
+        return (
+          (busy << 3) |
+          (!rx.length << 4) |
+          ((tx.length >= depth) << 5) |
+          ((rx.length >= depth) << 6) |
+          (!tx.length << 7)
+        );
       }
-      case RIS: return this.raised;
-      case MIS: return this.raised & this.registers.read(IMSC);
-      default: return this.registers.read(offset);
+      case RIS:
+        return this.raised;
+      case MIS:
+        return this.raised & this.registers.read(IMSC);
+      default:
+        return this.registers.read(offset);
     }
   }
 

@@ -19,10 +19,11 @@ class Usb extends Borrowed {
     this.controlData = null;
     this.cdc = new USBCDC(this.peripheral);
     this.cdc.onSerialData = (bytes) => this.serial.receive(bytes);
-    this.cdc.onDeviceConnected = () => this.later(() => {
-      this.connected = true;
-      this.offer();
-    });
+    this.cdc.onDeviceConnected = () =>
+      this.later(() => {
+        this.connected = true;
+        this.offer();
+      });
     this.peripheral.onEndpointRead = (endpoint, size) => {
       if (endpoint === 0 && this.controlData) {
         this.peripheral.endpointReadDone(0, this.controlData);
@@ -50,9 +51,17 @@ class Usb extends Borrowed {
   /** Sets 1200 baud and closes the port. */
   touch() {
     this.controlData = LINE_CODING_1200_8N1;
-    this.peripheral.sendSetupPacket(createSetupPacket({
-      dataDirection: 0, type: 1, recipient: 1, bRequest: SET_LINE_CODING, wValue: 0, wIndex: 0, wLength: this.controlData.length,
-    }));
+    this.peripheral.sendSetupPacket(
+      createSetupPacket({
+        dataDirection: 0,
+        type: 1,
+        recipient: 1,
+        bRequest: SET_LINE_CODING,
+        wValue: 0,
+        wIndex: 0,
+        wLength: this.controlData.length,
+      }),
+    );
     this.later(() => this.cdc.cdcSetControlLineState(0));
   }
 

@@ -41,7 +41,12 @@ class Xip {
 
   unusable(address) {
     const { ssi } = this.chip;
-    return ssi.readsInPlace ? ssi.clockFault() : new Fault('flash-busy', `read of ${hex(address)} while the flash is out of XIP mode, as it is while being written`);
+    return ssi.readsInPlace
+      ? ssi.clockFault()
+      : new Fault(
+          'flash-busy',
+          `read of ${hex(address)} while the flash is out of XIP mode, as it is while being written`,
+        );
   }
 
   forbidRealTime(core, address) {
@@ -55,7 +60,11 @@ class Xip {
   readFlash(master, address, cycle) {
     if (!this.usable) throw this.unusable(address);
     if (master < DMA_READ) this.forbidRealTime(this.chip.cores[master], address);
-    else if (this.rules.dma) throw new Fault('real-time', `DMA reads flash at ${hex(address)}, which stalls every channel: use XIP_STREAM`);
+    else if (this.rules.dma)
+      throw new Fault(
+        'real-time',
+        `DMA reads flash at ${hex(address)}, which stalls every channel: use XIP_STREAM`,
+      );
     const line = (address & 0xffffff) >> 3;
     const way = (line & (SETS - 1)) << 1;
     const cached = (this.control & 1) !== 0 && !(address & NO_CACHE);
@@ -84,7 +93,8 @@ class Xip {
   }
 
   continueStream() {
-    if (this.streamCount === 0 || this.stream.length === STREAM_DEPTH || this.streamAlarm.cycle !== Infinity) return;
+    if (this.streamCount === 0 || this.stream.length === STREAM_DEPTH || this.streamAlarm.cycle !== Infinity)
+      return;
     const { now } = this.chip.clock;
     this.streamAlarm.afterCycles(this.occupy(now, this.wordCycles) - now);
   }
@@ -110,24 +120,42 @@ class Xip {
 
   read(offset) {
     switch (offset) {
-      case 0x00: return this.control;
-      case 0x08: return 1 | (this.stream.length === 0 ? 2 : 0) | (this.stream.length === STREAM_DEPTH ? 4 : 0);
-      case 0x0c: return this.hits;
-      case 0x10: return this.accesses;
-      case 0x14: return this.streamAddress;
-      case 0x18: return this.streamCount;
-      case 0x1c: return this.popStream();
-      default: return 0;
+      case 0x00:
+        return this.control;
+      case 0x08:
+        return 1 | (this.stream.length === 0 ? 2 : 0) | (this.stream.length === STREAM_DEPTH ? 4 : 0);
+      case 0x0c:
+        return this.hits;
+      case 0x10:
+        return this.accesses;
+      case 0x14:
+        return this.streamAddress;
+      case 0x18:
+        return this.streamCount;
+      case 0x1c:
+        return this.popStream();
+      default:
+        return 0;
     }
   }
 
   write(offset, value, alias) {
     switch (offset) {
-      case 0x00: this.control = aliased(this.control, value, alias) & 11; break;
-      case 0x04: if (value & 1) this.tags.fill(-1); break;
-      case 0x0c: this.hits = 0; break;
-      case 0x10: this.accesses = 0; break;
-      case 0x14: this.streamAddress = value & ~3; break;
+      case 0x00:
+        this.control = aliased(this.control, value, alias) & 11;
+        break;
+      case 0x04:
+        if (value & 1) this.tags.fill(-1);
+        break;
+      case 0x0c:
+        this.hits = 0;
+        break;
+      case 0x10:
+        this.accesses = 0;
+        break;
+      case 0x14:
+        this.streamAddress = value & ~3;
+        break;
       case 0x18:
         this.streamCount = value & 0x3fffff;
         if (this.streamCount === 0) this.streamAlarm.cancel();
