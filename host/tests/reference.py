@@ -1,6 +1,6 @@
 """A model of gfx in NumPy, written from its specification and sharing nothing with the firmware but the font.
 
-It takes every bitmap to be resident, no line to be crowded and every argument to be valid.
+It has no pool, and takes no line to be crowded and every argument to be valid.
 """
 
 import math
@@ -39,7 +39,9 @@ def rounded(number):
 
 def fields(rgb):
     """8-bit components as RGB565 fields."""
-    return (np.asarray(rgb, np.int32) & 0xFF) >> np.array([3, 2, 3], np.int32)
+    r, g, b = np.asarray(rgb, np.int32).T
+    packed = (r & 0xF8) << 8 | (g & 0xFC) << 3 | b >> 3
+    return np.stack([packed >> 11 & 31, packed >> 5 & 63, packed & 31], axis=-1)
 
 
 def glyph_of(character):
@@ -76,8 +78,9 @@ class Reference:
     TILE_FONT8, TILE_FONT16 = 704, 768
     TRANSPARENT, OPAQUE, TRANSLUCENT, ADDITIVE, SHADOW, BEHIND = range(6)
 
-    def __init__(self, bundle):
+    def __init__(self, bundle, in_pool=lambda id: True):
         self._art = bundle
+        self._in_pool = in_pool
         self._bitmaps = [glyph * INK for glyph in FONT_SPRITES] + [region.pixels for region in bundle.regions]
         self._ids = {region.name: n for n, region in enumerate(bundle.regions, len(FONT_SPRITES))}
         self._counters = dict.fromkeys(["unknown", "offscreen", "overflow", "missing", "used", "dropped"], 0)
@@ -86,10 +89,6 @@ class Reference:
         self._sky = None
         self._camera = (0, 0)
         self._last_view = None
-        self._local = False
-        self._window = np.full((64, 128), NOTHING)  # as the last picture left it
-        self._hud = np.zeros((8, 128), int)
-        self._hud_lines = range(0)
         self._sprite0 = None
         self._start_frame()
         self.bundle()
@@ -102,6 +101,11 @@ class Reference:
         self._writes = np.full((64, 128), NOTHING)
 
     def bundle(self):
+        self._local = False
+        self._window = np.full((64, 128), NOTHING)  # as the last picture left it
+        self._writes[:] = NOTHING
+        self._hud = np.zeros((8, 128), int)
+        self._hud_lines = range(0)
         self._palettes = {palette.name: fields(palette.rgb) for palette in self._art.palettes}
         self._modes = {
             p.group: np.array([self.TRANSPARENT] + [self.OPAQUE] * 255) for p in self._art.palettes
@@ -115,7 +119,7 @@ class Reference:
         return True, ""
 
     def screen(self, w, h):
-        self._size = (w, h)
+        self._size, self._clip = (w, h), None
 
     # Colour
 
@@ -192,22 +196,22 @@ class Reference:
             self._counters["unknown"] += 1
             return
         pixels = self._bitmaps[id][:: -1 if flags & self.FLIP_V else 1, :: -1 if flags & self.FLIP_H else 1]
-        self._add(pixels, rounded(x), rounded(y))
+        self._add(pixels, rounded(x), rounded(y), id)
 
     def rect(self, x, y, w, h, index):
         x, y, w, h = map(rounded, (x, y, w, h))
-        if index and w > 0 and h > 0:
-            self._add(np.broadcast_to(np.uint8(index), (h, w)), x, y)
+        if index:
+            self._add(np.broadcast_to(np.uint8(index), (max(h, 0), max(w, 0))), x, y)
 
     def print(self, x, y, s, size=1, ink=INK):
-        lost = self._counters["overflow"]
+        lost = self._counters["overflow"] + self._counters["missing"]
         for n, glyph in enumerate(map(glyph_of, s)):
             if glyph != 0:
-                pixels = FONT_SPRITES[64 * (size - 1) + (glyph or 0)] * ink
-                self._add(pixels, rounded(x) + 8 * size * n, rounded(y))
-        return self._counters["overflow"] == lost
+                id = 64 * (size - 1) + (glyph or 0)
+                self._add(FONT_SPRITES[id] * ink, rounded(x) + 8 * size * n, rounded(y), id)
+        return self._counters["overflow"] + self._counters["missing"] == lost
 
-    def _add(self, pixels, x, y):
+    def _add(self, pixels, x, y, id=None):
         boxes = [(x, y, *pixels.shape[::-1]), (0, 0, *self._size), *filter(None, [self._clip])]
         left, right = max(box[0] for box in boxes), min(box[0] + box[2] for box in boxes)
         top, bottom = max(box[1] for box in boxes), min(box[1] + box[3] for box in boxes)
@@ -215,6 +219,8 @@ class Reference:
             self._counters["offscreen"] += 1
         elif len(self._entries) == MAX_ENTRIES:
             self._counters["overflow"] += 1
+        elif id is not None and not self._in_pool(id):
+            self._counters["missing"] += 1
         else:
             self._entries.append(
                 (np.s_[top:bottom, left:right], pixels[top - y : bottom - y, left - x : right - x])

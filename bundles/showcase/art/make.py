@@ -1,0 +1,93 @@
+"""Writes the showcase's bundle files: `python bundles/showcase/art/make.py`."""
+
+from pathlib import Path
+
+import numpy as np
+
+from twinbeam.bundle import Background, Bundle, Palette, Region, write_bundle
+
+# Each ramp: its first index, its length, and the colours it runs through by day and at dusk.
+RAMPS = {
+    "sky": (1, 64, "2860c8 78b8f0 e8f4f8 e8f4f8", "100c38 703878 f89050 f8d080"),
+    "peak": (70, 4, "6880b8 90a8d8 f8f8ff", "382858 584070 f0a890"),
+    "hill": (80, 4, "287050 70b860", "182838 485048"),
+    "water": (90, 4, "2058a8 58a8e0 d0f0ff", "181848 583870 f8b070"),
+    "brick": (100, 4, "402830 a85840 e8a068", "181020 583038 a86048"),
+    "gold": (110, 8, "883810 f8b020 fff8d0", "883810 f8b020 fff8d0"),
+    "glass": (120, 8, "a01868 f860b0 ffe8f8", "a01868 f860b0 ffe8f8"),
+    "glow": (130, 8, "100800 805018 fff0a0", "100800 805018 fff0a0"),
+    "shade": (140, 8, "000000 000000", "000000 000000"),
+    "moon": (150, 8, "206860 50d8b0 e8fff0", "206860 50d8b0 e8fff0"),
+    "panel": (160, 1, "141830 141830", "141830 141830"),
+    "ink": (191, 1, "ffffff ffffff", "ffffff ffffff"),
+}
+FIRST = {name: ramp[0] for name, ramp in RAMPS.items()}
+
+
+def palette(name, column):
+    rgb = np.zeros((256, 3), np.uint8)
+    for first, length, *colours in RAMPS.values():
+        stops = np.array([list(bytes.fromhex(colour)) for colour in colours[column].split()])
+        along = np.linspace(0, len(stops) - 1, length)
+        rgb[first : first + length] = np.transpose([np.interp(along, range(len(stops)), c) for c in stops.T])
+    return Palette(name, "game", rgb)
+
+
+def ball(side, ramp, light=-0.35):
+    y, x = (np.indices((side, side)) + 0.5) * 2 / side - 1
+    shade = np.clip(8.4 - np.hypot(x - light, y - light) * 8 / (1.05 - light), 0, 7).astype(int)
+    return ((FIRST[ramp] + shade) * (np.hypot(x, y) < 1)).astype(np.uint8)
+
+
+def kite():
+    y, x = np.indices((48, 48))
+    sail = (3 * x <= 60 + 2 * y) & (3 * y <= 60 + 2 * x) & (x + y < 64) & (x * y > 0)
+    sail &= (x < 4 * y + 2) & (y < 4 * x + 2)
+    cloth = np.where(x > y, FIRST["glass"], FIRST["gold"]) + 6 - (x + y) // 14
+    return np.where((x == y) | (x == y + 1), FIRST["ink"], cloth * sail).astype(np.uint8)
+
+
+def landscape():
+    """Peaks, hills and water that repeat every 256 pixels, in bands that can scroll apart."""
+    y, x = np.indices((512, 1024))
+    picture = np.zeros(y.shape, np.uint8)
+    for shade, period, top, shift in [(1, 128, 176, 64), (0, 256, 128, 0)]:
+        across = (x + shift) % period - period // 2
+        ridge = top + abs(across)
+        snow = y < top + 24 + abs(x % 16 - 8)
+        colour = np.where(snow, 3 - (across > 0), shade + (across < 0))
+        picture = np.where((y >= ridge) & (y < 304), FIRST["peak"] + colour, picture)
+    picture[272:304] = FIRST["peak"]
+    picture[256:272][picture[256:272] == 0] = FIRST["peak"]
+    crest = 288 + (12 * np.cos(x * np.pi / 64)).round()
+    grass = np.select([y < crest + 3, y < crest + 20, (y < 336) | ((x + y) % 2 == 0) & (y < 344)], [3, 2, 1])
+    picture = np.where(y >= crest, FIRST["hill"] + grass, picture)
+    ripple = (y % 8 == 0) & ((x + y // 8 % 4 * 24) % 64 < 20)
+    water = np.select([y < 354, ripple, y < 400], [3, 2, 1])
+    return np.where(y >= 352, FIRST["water"] + water, picture).astype(np.uint8)
+
+
+def arcade():
+    """A brick wall with round windows."""
+    y, x = np.indices((512, 1024))
+    across = (x + y // 16 % 2 * 16) % 32
+    brick = np.select([(y % 16 == 0) | (across == 0), y % 16 == 1, y % 16 > 12], [0, 3, 1], 2)
+    distance = np.hypot(x % 128 - 63.5, y % 128 - 63.5)
+    return np.select([distance < 42, distance < 48], [0, FIRST["brick"]], FIRST["brick"] + brick)
+
+
+def background(name, picture):
+    blocks = picture.reshape(64, 8, 128, 8).swapaxes(1, 2).reshape(-1, 64)
+    tiles, cells = np.unique(np.vstack([np.zeros(64), blocks]), axis=0, return_inverse=True)
+    tiles = np.pad(tiles, ((0, -len(tiles) % 16), (0, 0))).astype(np.uint8)
+    return Background(name, tiles.reshape(-1, 8, 8), cells[1:].reshape(64, 128).astype(np.uint16))
+
+
+sprites = {name: ball(64, name) for name in ("gold", "glass", "shade", "moon")}
+sprites |= {"glow": ball(64, "glow", 0), "bead": ball(16, "gold"), "kite": kite()}
+bundle = Bundle(
+    [palette("game", 0), palette("game.dusk", 1)],
+    [Region(f"game/{name}", pixels) for name, pixels in sorted(sprites.items())],
+    [background("game-lake", landscape()), background("game-wall", arcade())],
+)
+write_bundle(bundle, Path(__file__).resolve().parent.parent)

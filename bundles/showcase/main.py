@@ -1,0 +1,147 @@
+"""A tour of gfx. LEFT and RIGHT turn the pages; each page is a generator that yields once a frame."""
+
+import math
+from array import array
+
+import gfx
+import pad
+
+PANEL, GOLD, PINK, MINT, BLOCK = 160, 115, 124, 154, gfx.TILE_FONT16 + 3
+SINE = array("h", [round(256 * math.sin(n * math.pi / 128)) for n in range(256)])
+
+
+def swing(phase, reach):
+    return SINE[phase & 255] * reach >> 8
+
+
+def art(name):
+    return gfx.id("game/" + name)
+
+
+def caption(title, words, width=640, height=480):
+    gfx.rect(0, height - 40, width, 40, PANEL)
+    gfx.print(8, height - 34, title, 2, GOLD)
+    gfx.print(8, height - 13, words)
+    gfx.print(width - 56, height - 34, "< >", 2, GOLD)
+
+
+def sprites():
+    bead, kite = art("bead"), art("kite")
+    while True:
+        for n in range(96):
+            phase = n * 8 // 3
+            gfx.sprite(bead, 312 + swing(phase * 2 + frame, 280), 200 + swing(phase * 3 + 64, 170))
+        for flags in range(4):
+            gfx.sprite(kite, 268 + (flags & 1) * 56, 156 + (flags >> 1) * 56, flags)
+        caption("Sprites", "The last one drawn is in front. One kite, flipped four ways.")
+        yield
+
+
+def blending():
+    gfx.background("game-wall")
+    balls = [
+        (art("gold"), 110, gfx.OPAQUE, "opaque"),
+        (art("glass"), 120, gfx.TRANSLUCENT, "translucent"),
+        (art("glow"), 130, gfx.ADDITIVE, "additive"),
+        (art("shade"), 140, gfx.SHADOW, "shadow"),
+        (art("moon"), 150, gfx.BEHIND, "behind"),
+    ]
+    for _, first, mode, _ in balls:
+        for index in range(first, first + 8):
+            gfx.effect(index, mode)
+    while True:
+        gfx.rect(0, 0, 640, 24, PANEL)
+        for n, (ball, _, _, name) in enumerate(balls):
+            gfx.sprite(ball, 32 + 128 * n, 200 + swing(frame + n * 12, 150))
+            gfx.print(64 + 128 * n - 4 * len(name), 8, name)
+        caption("Blending", "Each palette index has a mode.")
+        yield
+
+
+def fades():
+    while True:
+        for name in ("game.dusk", "game"):
+            gfx.fade(name, 120)
+            for _ in range(180):
+                caption("Fades", "The sky is a ramp of the palette, so one fade makes a sunset.")
+                yield
+
+
+def raster():
+    ripples = array("h", bytes(2 * 480))
+    while True:
+        gfx.camera(frame // 4 % 256, 0)
+        gfx.split(272, frame // 2 % 256, 0)
+        gfx.split(352, 32 + frame % 256, 0)
+        for line in range(352, 440):
+            ripples[line] = swing(line * 12 + frame * 4, (line - 344) // 6)
+        gfx.wave(ripples)
+        caption("Splits and waves", "Three cameras on one map, and an offset for each line of water.")
+        yield
+
+
+def hud():
+    gfx.background("game-wall")
+    gfx.hud(4)
+    kite, hits = art("kite"), 0
+    while True:
+        gfx.camera(190 + swing(frame, 180), 16 + swing(frame * 2, 16))
+        touching = gfx.sprite0() is not None
+        hits += touching
+        gfx.hud_text(1, 1, "Touched the wall for " + str(hits) + " frames", 2)
+        gfx.sprite(kite, 296, 150)
+        gfx.rect(296, 204, 48, 4, PINK if touching else MINT)
+        caption("HUD and sprite 0", "The top band has its own map. The kite knows when it meets a tile.")
+        yield
+
+
+def text():
+    gfx.sky()
+    gfx.backdrop(32, 48, 112)
+    gfx.bg_local(True)
+    gfx.fill(0, 0, 128, 64, 0)
+    letters = bytes(range(32, 96))
+    gfx.text(8, 6, letters[:32], 2)
+    gfx.text(8, 9, letters[32:], 2)
+    gfx.text(8, 14, letters)
+    gfx.fill(8, 18, 64, 1, BLOCK)
+    while True:
+        gfx.text(8, 22, "Frame " + str(frame), 2)
+        gfx.rect(64, 260, 512, 80, PANEL)
+        gfx.clip(72, 268, 496, 64)
+        for n, letter in enumerate("PRINTED AND CLIPPED"):
+            gfx.print(92 + 24 * n, 292 + swing(frame * 3 + n * 14, 34), letter, 2, 112 + n % 6)
+        gfx.clip()
+        caption("Text", "Tiles cost no sprites. print() goes to any pixel, in any ink.")
+        yield
+
+
+def small_screen():
+    gfx.screen(320, 240)
+    gfx.palette("game.dusk")
+    kite = art("kite")
+    while True:
+        gfx.camera(frame // 2 % 256, 104)
+        gfx.sprite(kite, 136 + swing(frame, 100), 40 + swing(frame * 2, 24), gfx.FLIP_H)
+        caption("320x240", "The same calls, with larger pixels.", 320, 240)
+        yield
+
+
+def open_page(number):
+    gfx.bundle()  # which also puts back the palettes, the modes and the maps
+    gfx.screen(640, 480)
+    gfx.camera(0, 0)
+    gfx.sky(1, 64)
+    return PAGES[number]()
+
+
+PAGES = (sprites, blending, fades, raster, hud, text, small_screen)
+number = frame = 0
+page = open_page(number)
+while True:
+    if pad.pressed(pad.LEFT | pad.RIGHT):
+        number = (number + (1 if pad.pressed(pad.RIGHT) else -1)) % len(PAGES)
+        page = open_page(number)
+    next(page)
+    gfx.flip()
+    frame += 1

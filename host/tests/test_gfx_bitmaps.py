@@ -1,0 +1,91 @@
+"""Every format of common/bitmap.py, drawn and decoded."""
+
+import itertools
+
+import numpy as np
+import pytest
+from games import make_bundle, open_console, random_background, random_bitmap
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from twin import Twin
+
+from twinbeam.common import bitmap
+from twinbeam.packer import bitmaps
+
+ENCODERS = {
+    bitmap.KEYED: lambda pixels: bitmaps.plain(pixels, keyed=True),
+    bitmap.SOLID: bitmaps.plain,
+    bitmap.RUNS: lambda pixels: bitmaps.in_runs(pixels, 8),
+    bitmap.PAIRS: lambda pixels: bitmaps.in_runs(pixels, 14, paired=True),
+}
+
+
+def pixels_for(format, seed, width, height):
+    """Stretches of nothing, of one colour and of many, some longer than a run can be."""
+    rng = np.random.default_rng(seed)
+    if format == bitmap.SOLID:
+        return random_bitmap(rng, width, height, "solid")
+    pixels = rng.integers(1, 24, width * height, np.uint8)
+    start = 0
+    while start < pixels.size:
+        length = rng.integers(1, rng.choice([5, 40, 300]))
+        if rng.random() < 0.6:
+            pixels[start : start + length] = rng.choice([0, 200, 0])
+        start += length
+    return pixels.reshape(height, width)
+
+
+@pytest.mark.parametrize("format", ENCODERS)
+def test_a_format_is_drawn_flipped_and_clipped_at_every_edge(tmp_path, monkeypatch, format):
+    encode = ENCODERS[format]
+    monkeypatch.setattr("twinbeam.packer.bundle.encode_group", lambda images: list(map(encode, images)))
+    sizes = [(1, 1), (3, 5), (37, 21), (131, 9), (701, 7), (2, 530)]
+    sprites = {f"game/{n}": pixels_for(format, n, *size) for n, size in enumerate(sizes)}
+    if format != bitmap.SOLID:
+        sprites["game/4"][:, 130:560] = 0  # or its lines would be crowded
+    sprites["game/0"] = np.array([[9]], np.uint8)
+    assert {encode(pixels).format for pixels in sprites.values()} == {format}
+    world = {"game-a": random_background(np.random.default_rng(0), 80, 60, 2)}
+    with Twin(tmp_path, make_bundle(sprites, world)) as gfx:
+        for flags, (id, (width, height)) in itertools.product(range(4), enumerate(sizes, 128)):
+            spots = [(-(width // 3), 40 + flags), (640 - width // 2 - 1, 90), (200 + flags, -(height // 3))]
+            spots += [(305, 480 - height // 2 - 1), *((100 + 9 * n, 150 + 30 * n) for n in range(4))]
+            for x, y in spots:
+                gfx.sprite(id, x, y, flags)
+            if id in (131, 133):
+                gfx.flip()
+                gfx.sprite0()
+        assert gfx.stats()["dropped"] == gfx.stats()["missing"] == 0
+
+
+def test_art_larger_than_the_screen_and_the_pool_is_packed_in_pairs(tmp_path):
+    rng = np.random.default_rng(0)
+    pixels = np.zeros((520, 700), np.uint8)
+    for y, row in enumerate(pixels):
+        row[y : y + 260] = rng.integers(1, 9, 260)[: 700 - y]
+    assert bitmaps.encode_group([pixels])[0].format == bitmap.PAIRS
+    with Twin(tmp_path, make_bundle({"game/band": pixels})) as gfx:
+        for flags in range(4):
+            gfx.sprite(128, -21 - flags, -17, flags)
+            assert gfx.flip().any()
+
+
+@pytest.fixture(scope="module")
+def console(tmp_path_factory):
+    with open_console(tmp_path_factory.mktemp("game")) as console:
+        yield console
+
+
+@settings(max_examples=120)
+@given(st.sampled_from(list(ENCODERS)), st.integers(0, 999), st.integers(1, 700), st.data())
+def test_decode_row_gives_any_part_of_a_row_and_writes_nothing_after_it(console, format, seed, width, data):
+    pixels = pixels_for(format, seed, width, 3)
+    row, left = data.draw(st.integers(0, 2)), data.draw(st.integers(0, width - 1))
+    count = data.draw(st.integers(1, width - left))
+    kernel = console.firmware("kernel")
+    stored = kernel.address(console.firmware("rp2_game.pool").PAGE_MEMORY)
+    encoded, out = ENCODERS[format](pixels).data, stored + 20_000
+    kernel.view(stored, len(encoded))[:] = encoded
+    kernel.view(out, count + 1)[:] = b"\xee" * (count + 1)
+    console.firmware("common.bitmap").decode_row(format, stored, width, row, left, count, out)
+    assert bytes(kernel.view(out, count + 1)) == pixels[row, left : left + count].tobytes() + b"\xee"

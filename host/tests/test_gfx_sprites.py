@@ -1,0 +1,149 @@
+"""The display list: sprites, text, rectangles, clipping, the counters and crowded lines."""
+
+import math
+
+import numpy as np
+import pytest
+from games import colours_of, make_bundle, random_bitmap
+from twin import Twin
+
+COLOURS = colours_of()
+CORNER, DOT, NOISE = 128, 129, 130
+NO_COUNTS = dict.fromkeys(["used", "unknown", "offscreen", "overflow", "missing", "dropped"], 0)
+
+
+@pytest.fixture
+def gfx(tmp_path):
+    noise = random_bitmap(np.random.default_rng(0), 16, 16, "noise")
+    sprites = {"game/corner": [[1, 2], [3, 0]], "game/dot": [[4]], "game/noise": noise}
+    with Twin(tmp_path, make_bundle(sprites)) as gfx:
+        yield gfx
+
+
+def test_the_last_call_is_in_front_and_the_list_starts_each_frame_empty(gfx):
+    gfx.sprite(DOT, 0, 0)
+    gfx.sprite(DOT, 1, 1)
+    gfx.sprite(CORNER, 0, 0)
+    gfx.sprite(DOT, 1, 0)
+    assert (gfx.flip()[:2, :2] == COLOURS[[[1, 4], [3, 4]]]).all()
+    assert not gfx.flip().any()
+
+
+def test_flips(gfx):
+    for n, flags in enumerate((gfx.FLIP_H, gfx.FLIP_V, gfx.FLIP_H | gfx.FLIP_V)):
+        gfx.sprite(CORNER, 2 * n, 0, flags)
+    indexes = np.array([[2, 1, 3, 0, 0, 3], [0, 3, 1, 2, 2, 1]])
+    assert (gfx.flip()[:2, :6] == COLOURS[indexes] * (indexes > 0)).all()
+
+
+@pytest.mark.parametrize(
+    ("given", "rounded"), [(100.5, 101), (101.5, 102), (100.49, 100), (-0.5, -1), (-0.4, 0)]
+)
+def test_halves_round_away_from_zero(gfx, given, rounded):
+    gfx.sprite(NOISE, rounded, rounded)
+    wanted = gfx.flip()
+    gfx.sprite(NOISE, given, given)
+    assert np.array_equal(gfx.flip(), wanted)
+
+
+def test_what_is_not_drawn_is_counted_once_under_the_first_reason(gfx):
+    for n in range(256):
+        gfx.sprite(DOT, n, n)
+    for id in (None, -1, 131, 2**64):
+        gfx.sprite(id, -99, 0)
+    for x, y in [(-2, 0), (640, 0), (0, -2), (0, 480), (math.nan, 0), (0, math.inf), (2**64, 0), (65536, 0)]:
+        gfx.sprite(CORNER, x, y)
+    gfx.sprite(NOISE, 0, 0)
+    assert gfx.print(0, 0, "A") is False
+    assert not gfx.resident(NOISE)
+    gfx.flip()
+    counts = NO_COUNTS | {"unknown": 4, "offscreen": 8, "overflow": 2}
+    assert gfx.stats() == counts | {"used": 256}
+    gfx.flip()
+    assert gfx.stats() == counts
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_print_folds_case_skips_spaces_and_blocks_out_the_rest(gfx, size):
+    side = 8 * size
+    assert gfx.print(3, 5, "a A~é", size) is True
+    cells = gfx.flip()[5 : 5 + side, 3 : 3 + 6 * side].reshape(side, 6, side).swapaxes(0, 1)
+    assert set(cells[0].flat) == {0, COLOURS[191]} and (cells[0] == cells[2]).all()
+    assert not cells[[1, 5]].any() and (cells[3:5] == COLOURS[191]).all()
+    assert gfx.stats()["used"] == 4
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_every_glyph_is_its_own_and_the_same_in_tiles(gfx, size):
+    glyphs = set()
+    for start in range(32, 96, 16):
+        letters = bytes(range(start, start + 16)).decode()
+        gfx.print(0, 0, letters, size)
+        gfx.text(0, size, letters, size)
+        printed, tiled = gfx.flip()[: 16 * size].reshape(2, 8 * size, 640)
+        assert np.array_equal(printed, tiled)
+        glyphs |= {glyph.tobytes() for glyph in np.hsplit(printed[:, : 128 * size], 16)}
+    assert len(glyphs) == 64
+
+
+def test_print_takes_an_ink_and_follows_the_paint_order(gfx):
+    gfx.print(0, 0, "~", ink=20)
+    gfx.sprite(DOT, 1, 0)
+    assert gfx.flip()[0, :2].tolist() == COLOURS[[20, 4]].tolist()
+
+
+def test_a_rectangle_is_one_entry_of_any_size(gfx):
+    gfx.rect(-100_000, -100_000, 200_000, 200_000, 6)
+    gfx.rect(10.5, 20, 3, 2, 7)
+    picture = gfx.flip()
+    assert np.argwhere(picture != COLOURS[6])[[0, -1]].tolist() == [[20, 11], [21, 13]]
+    assert gfx.stats()["used"] == 2
+
+
+def test_a_clip_holds_for_what_follows_until_the_frame_ends(gfx):
+    gfx.sprite(DOT, 0, 0)
+    gfx.clip(5, 6, 7, 8)
+    gfx.sprite(NOISE, 0, 0, 3)
+    gfx.print(0, 6, "~~~")
+    gfx.sprite(DOT, 1, 1)
+    assert np.argwhere(gfx.flip())[[0, 1, -1]].tolist() == [[0, 0], [6, 5], [13, 11]]
+    gfx.sprite(DOT, 1, 1)
+    gfx.clip(0, 0, 0, 0)
+    gfx.clip()
+    gfx.sprite(DOT, 2, 2)
+    assert np.count_nonzero(gfx.flip()) == 2
+
+
+def test_the_small_screen_shows_each_pixel_2_by_2(gfx):
+    gfx.screen(320, 240)
+    gfx.sprite(CORNER, 319, 239)
+    gfx.sprite(CORNER, 320, 0)
+    assert np.argwhere(gfx.flip()).tolist() == [[478, 638], [478, 639], [479, 638], [479, 639]]
+    assert gfx.stats()["offscreen"] == 1
+
+
+def test_a_full_line_of_small_characters_drops_nothing(gfx):
+    gfx.print(0, 3, "TWINBEAM" * 10)
+    gfx.console.flip()
+    assert gfx.console.gfx.stats() == NO_COUNTS | {"used": 80}
+
+
+def test_40_sprites_share_their_lines(gfx):
+    for n in range(40):
+        gfx.sprite(NOISE, n * 16, 3, n)
+    gfx.flip()
+    assert gfx.stats()["dropped"] == 0
+
+
+def test_only_the_rearmost_lose_only_the_crowded_lines(gfx):
+    """Each rectangle has a column to itself, and is wide on lines where the next hides it."""
+    console = gfx.console
+    for n in range(200):
+        top, height = (50, 100) if n < 3 else (96, 16)
+        console.gfx.rect(n, top, 400, height, n + 1)
+    seen = console.flip()[:, :200] == COLOURS[1:201]
+    assert seen[50:96, :3].all() and seen[112:150, :3].all()
+    lost = np.count_nonzero(~seen[96:112], axis=1)
+    assert ((3 < lost) & (lost < 200)).all()
+    assert all(line[count:].all() for line, count in zip(seen[96:112], lost, strict=True))
+    assert console.gfx.stats()["dropped"] == lost.sum()
