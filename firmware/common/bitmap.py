@@ -2,16 +2,16 @@
 
 KEYED  width x height indexes, 0 transparent.
 SOLID  the same, with no 0 in it.
-RUNS   halfwords: one unused, then for each row the halfwords from there to its first run. Equal rows
-       are stored once. A row is one or more runs, of pixels or flat:
+RUNS   a halfword for each row: the halfwords from there to the row, or 0 if it is empty. Equal rows are
+       stored once. A row is one or more runs, of pixels or flat:
            the transparent pixels before it, length << 1 | MORE, the pixels
            the transparent pixels before it, MORE, length, their index
        A bitmap that is `twinned` has its mirror image in the second half of its pages.
-PAIRS  like RUNS, but the first halfword is the offset in halfwords of a table of pixel pairs, and a run
-       of pixels holds one code a pair: its place in the table, or RARE_PAIR and the two indexes.
+PAIRS  like RUNS, but a run of pixels holds one byte for every two: their place in a table of pairs.
+       The halfword before a row counts the halfwords back from the row to its table.
 """
 
-from kernel import Ptr8, Ptr16, address, inline, kernel, routine
+from kernel import Ptr8, Ptr16, address, inline, kernel, ladder, lsr, routine
 
 KEYED = 0
 SOLID = 1
@@ -29,12 +29,8 @@ MORE = 1
 MAX_SKIP = 255
 MAX_FLAT = 255
 MAX_RUN = 124  # at any alignment it spans 32 words, the reach of a Thumb load
-RARE_PAIR = 255
-
-
-@inline
-def row_table(data: int) -> Ptr16:
-    return Ptr16(data + 2)
+MAX_PAIRS = 256  # in one table
+PAIRS_A_PASS = 12
 
 
 @inline
@@ -43,31 +39,33 @@ def first_run(row: Ptr16) -> Ptr8:
 
 
 @inline
-def pair_table(data: int) -> Ptr16:
-    return Ptr16(data + Ptr16(data)[0] * 2)
+def pair_table(first: Ptr8) -> Ptr16:
+    """Of the row whose first run this is."""
+    return Ptr16(address(first)) - Ptr16(address(first) - 2)[0]
 
 
 @routine
-def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr16) -> Ptr8:
-    """Write `length` pixels, rounded up to a pair, and return where the codes end."""
-    end = out + ((length + 1) >> 1)
-    while out < end:
-        code = codes[0]
-        codes += 1
-        if code == RARE_PAIR:
-            out[0] = codes[0] | codes[1] << 8
-            codes += 2
-        else:
-            out[0] = table[code]
-        out += 1
-    return codes
+def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
+    pairs = lsr(length, 1)
+    if length & 1:
+        out[length - 1] = table[codes[pairs]]
+    while True:
+        for i in ladder(min(pairs, PAIRS_A_PASS), PAIRS_A_PASS):
+            pair = table[codes[i]]
+            out[2 * i] = pair
+            out[2 * i + 1] = lsr(pair, 8)
+        pairs -= PAIRS_A_PASS
+        if pairs <= 0:
+            return
+        codes += PAIRS_A_PASS
+        out += 2 * PAIRS_A_PASS
 
 
 @kernel
 def decode_row(format: int, data: int, width: int, row: int, left: int, count: int, out: int) -> None:
     """Write `count` indexes of a row, from column `left`, at `out`.
 
-    `out` is even, and the MAX_RUN bytes before it are scratch.
+    The MAX_RUN bytes before `out` are scratch.
     """
     pixels = Ptr8(out)
     if format < RUNS:
@@ -77,9 +75,10 @@ def decode_row(format: int, data: int, width: int, row: int, left: int, count: i
         return
     for i in range(count):
         pixels[i] = 0
-    run = first_run(row_table(data) + row)
+    first = first_run(Ptr16(data) + row)
+    run = first
     x = -left
-    more = MORE
+    more = MORE if Ptr16(data)[row] else 0
     while more and x < count:
         x += run[0]
         length, more = run[1] >> 1, run[1] & MORE
@@ -89,9 +88,9 @@ def decode_row(format: int, data: int, width: int, row: int, left: int, count: i
             length, source = run[2], run + 3
             run += 4
         elif format == PAIRS:
-            unpacked = Ptr16(out - MAX_RUN)
-            run = unpack_pairs(source, length, pair_table(data), unpacked)
-            source = Ptr8(address(unpacked))
+            run = source + (length + 1 >> 1)
+            unpack_pairs(source, length, pair_table(first), pixels - MAX_RUN)
+            source = pixels - MAX_RUN
         else:
             run = source + length
         for i in range(max(0, -x), min(length, count - x)):

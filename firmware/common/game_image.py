@@ -50,8 +50,9 @@ class BitmapInfo(Record):
     format: U8
     twinned: U8
     pages: U16
-    # The most runs and the most stored pixels in one row, which set the cost of a line.
-    runs: U16
+    # The most runs, flat runs and stored pixels in one row, which set the cost of a line.
+    runs: U8
+    flats: U8
     pixels: U16
     data: I32
 

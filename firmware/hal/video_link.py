@@ -95,8 +95,10 @@ def on_line() -> None:
     barrier()
     downlink.end_slot(ended, good, not good and words_left != _PACKET_WORDS)
     barrier()
-    send_event()
     downlink.begin_slot(slot)
+    raster.release_line()
+    barrier()
+    send_event()
     if slot == STATUS_SLOT:
         report = Ptr8(address(downlink.make_report()))
         for i in range(size(Status)):

@@ -31,7 +31,8 @@ def draw_entry(entry: Entry, top: int, pixels: int, allowed: int) -> None:
         pixels -= above * size(Packet)
     else:
         row += -above if entry.style & FLIP_V else above
-    paint(entry, pixels, row, lines)
+    if lines:
+        paint(entry, pixels, row, lines)
 
 
 @routine

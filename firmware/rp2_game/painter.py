@@ -31,6 +31,7 @@ from kernel import (
     routine,
     size,
     swap_bytes,
+    unrolled,
 )
 from rp2_game.entries import Entry
 from rp2_game.pool import page_address
@@ -123,10 +124,10 @@ def _flipped_row(run: Ptr8, to: int) -> None:
 
 @inline
 def _whole_runs(entry: Entry, line: int, row: int, lines: int, flipped: bool) -> None:
-    table, step = bitmap.row_table(page_address(entry.page)) + row, _row_step(entry)
+    table, step = Ptr16(page_address(entry.page)) + row, _row_step(entry)
     line += entry.x + (entry.width if flipped else 0)
     while True:
-        if lines & 1:
+        if lines & 1 and table[0]:
             run = bitmap.first_run(table)
             code = run[1]
             # A row of one run takes a path that needs few enough registers to spill none.
@@ -161,8 +162,9 @@ def first_column(entry: Entry) -> int:
 
 
 @routine
-def _any_row_of_runs(entry: Entry, line: int, run: Ptr8) -> None:
-    """Clipped, packed in pairs, or both."""
+def _any_row_of_runs(entry: Entry, line: int, first_run: Ptr8) -> None:
+    """Clipped, or packed in pairs and flipped."""
+    run = first_run
     shown = entry.right - entry.left
     x = -first_column(entry)
     more = MORE
@@ -176,10 +178,10 @@ def _any_row_of_runs(entry: Entry, line: int, run: Ptr8) -> None:
             run += 4
         elif entry.style >> FORMAT_SHIFT == PAIRS:
             source = address(BUFFERS.unpacked)
-            mover.finish_bytes()
-            run = bitmap.unpack_pairs(
-                run + 2, length, bitmap.pair_table(page_address(entry.page)), Ptr16(source)
-            )
+            if x + length > 0:
+                mover.finish_bytes()
+                bitmap.unpack_pairs(run + 2, length, bitmap.pair_table(first_run), Ptr8(source))
+            run += 2 + lsr(length + 1, 1)
         else:
             run += 2 + length
         first, end = max(x, 0), min(x + length, shown)
@@ -196,6 +198,25 @@ def _any_row_of_runs(entry: Entry, line: int, run: Ptr8) -> None:
 
 
 @routine
+def _row_of_pairs(run: Ptr8, to: int) -> None:
+    table = bitmap.pair_table(run)
+    mover.finish_bytes()
+    while True:
+        to += run[0]
+        length, more = lsr(run[1], 1), run[1] & MORE
+        if length:
+            bitmap.unpack_pairs(run + 2, length, table, Ptr8(to))
+            run += 2 + lsr(length + 1, 1)
+        else:
+            length = run[2]
+            _repeat(to, address(run) + 3, length)
+            run += 4
+        if not more:
+            return
+        to += length
+
+
+@routine
 def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
     format, data = entry.style >> FORMAT_SHIFT, page_address(entry.page)
     while lines:
@@ -209,8 +230,12 @@ def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
                     to -= length
                     _copy_mirrored(line + to, source, length)
                     source += length
-            else:
-                _any_row_of_runs(entry, line, bitmap.first_run(bitmap.row_table(data) + row))
+            elif Ptr16(data)[row]:
+                run = bitmap.first_run(Ptr16(data) + row)
+                if entry.style & ~FLIP_V == PAIRS << FORMAT_SHIFT:
+                    _row_of_pairs(run, line + entry.x)
+                else:
+                    _any_row_of_runs(entry, line, run)
         row += _row_step(entry)
         line += _NEXT_LINE
         lines = lsr(lines, 1)
@@ -230,13 +255,13 @@ def _solid(entry: Entry, line: int, row: int, lines: int) -> None:
 
 
 @inline
-def _keyed_strip(to: Ptr8, source: Ptr8, count: int, step: int, lines: int, flipped: bool, ink: int) -> None:
+def _keyed_strip(to: Ptr8, source: Ptr8, count: int, step: int, lines: int, flipped: bool) -> None:
     while lines:
         if lines & 1:
             for i in ladder(count, KEYED_STRIP):
                 index = source[i]
                 if index:
-                    to[KEYED_STRIP - 1 - i if flipped else i] = ink if ink else index
+                    to[KEYED_STRIP - 1 - i if flipped else i] = index
         to += _NEXT_LINE
         source += step
         lines = lsr(lines, 1)
@@ -248,14 +273,46 @@ def _keyed(entry: Entry, line: int, row: int, lines: int) -> None:
     step, shown = _row_step(entry) * entry.width, entry.right - entry.left
     mover.finish_bytes()
     for x in range(0, shown, KEYED_STRIP):
-        count, ink = min(shown - x, KEYED_STRIP), entry.ink
+        count = min(shown - x, KEYED_STRIP)
         if entry.style & FLIP_H:
             to = opaque(Ptr8(line + entry.right - x - KEYED_STRIP))
-            _keyed_strip(to, source + x, count, step, lines, True, 0)
-        elif ink:
-            _keyed_strip(Ptr8(line + entry.left + x), source + x, count, step, lines, False, ink)
+            _keyed_strip(to, source + x, count, step, lines, True)
         else:
-            _keyed_strip(Ptr8(line + entry.left + x), source + x, count, step, lines, False, 0)
+            _keyed_strip(Ptr8(line + entry.left + x), source + x, count, step, lines, False)
+
+
+@routine
+def _glyph_strip(to: Ptr8, source: int, entry: Entry, lines: int) -> None:
+    """Eight columns. The fonts' one index has its top bit set, which is quick to test in a word."""
+    ink, step = entry.ink, entry.width
+    while lines:
+        if lines & 1:
+            for half in unrolled(2):
+                word = Ptr32(source)[half]
+                for i in unrolled(4):
+                    if word << 24 - 8 * i < 0:
+                        to[4 * half + i] = ink
+        to += _NEXT_LINE
+        source += step
+        lines = lsr(lines, 1)
+
+
+@routine
+def _glyph(entry: Entry, line: int, row: int, lines: int) -> None:
+    source, to = page_address(entry.page) + row * entry.width, Ptr8(line + entry.x)
+    mover.finish_bytes()
+    if not entry.style & CLIPPED:
+        _glyph_strip(to, source, entry, lines)
+        if entry.width > 8:
+            _glyph_strip(to + 8, source + 8, entry, lines)
+        return
+    while lines:
+        for x in range(entry.left - entry.x, entry.right - entry.x):
+            if Ptr8(source)[x] and lines & 1:
+                to[x] = entry.ink
+        to += _NEXT_LINE
+        source += entry.width
+        lines = lsr(lines, 1)
 
 
 @inline
@@ -266,7 +323,10 @@ def paint(entry: Entry, line: int, row: int, lines: int) -> None:
     elif style == RUNS << FORMAT_SHIFT | FLIP_H:
         _flipped_runs(entry, line, row, lines)
     elif style >> FORMAT_SHIFT == bitmap.KEYED:
-        _keyed(entry, line, row, lines)
+        if entry.ink:
+            _glyph(entry, line, row, lines)
+        else:
+            _keyed(entry, line, row, lines)
     elif style & ~CLIPPED == SOLID << FORMAT_SHIFT:
         _solid(entry, line, row, lines)
     else:

@@ -5,7 +5,7 @@ from common.flash_map import FLASH, VIDEO_ART
 from common.limits import MAX_WAVE, WIDTH, WINDOW_COLUMNS
 from common.mirror import MIRROR, ROW_KEY, first_edit
 from hal import mover, stream
-from kernel import I32, U16, Array, Ptr32, Record, address, array, below, inline, region, routine
+from kernel import I32, U16, Array, Ptr16, Ptr32, Record, address, array, below, inline, region, routine
 from rp3_video.tileset import STAGING
 
 RING = 8
@@ -65,20 +65,24 @@ def request(x: int, row: int, written: int) -> bool:
 
 
 @routine
-def complete() -> None:
+def _lay_edits(cells: Ptr16, origin: int, count: int, first: int) -> None:
+    keys = Ptr32(address(MIRROR.edits.keys))
+    key, end, edit = keys + first, keys + MIRROR.scene.edit_count, Ptr16(address(MIRROR.edits.cells)) + first
+    # An update that lost a block can leave the keys out of order, so both bounds are checked.
+    while key < end and below(key[0] - origin, count):
+        cells[key[0] - origin] = edit[0]
+        key += 1
+        edit += 1
+
+
+@routine
+def complete(arrived: MapRow) -> None:
     """Lay the edits and the overprints over the row that has just arrived."""
-    arrived = newest()
     row, column, count = arrived.row, arrived.column, arrived.count
-    edit_count = MIRROR.scene.edit_count
-    if edit_count and _in_world(row) and -count < column < ROW_KEY:
+    if MIRROR.scene.edit_count and _in_world(row) and -count < column < ROW_KEY:
         origin = row * ROW_KEY + column
-        end = min(origin + count, (row + 1) * ROW_KEY)
-        edit = first_edit(max(origin, row * ROW_KEY))
-        while edit < edit_count and MIRROR.edits.keys[edit] < end:
-            # An update that lost a block can leave the keys out of order.
-            if MIRROR.edits.keys[edit] >= origin:
-                arrived.cells[MIRROR.edits.keys[edit] - origin] = MIRROR.edits.cells[edit]
-            edit += 1
+        first = first_edit(max(origin, row * ROW_KEY))
+        _lay_edits(Ptr16(address(arrived.cells)), origin, min(count, ROW_KEY - column), first)
     if MIRROR.scene.written_rows[arrived.written]:
         written, cells = Ptr32(address(MIRROR.window[arrived.written])), Ptr32(address(arrived.cells))
         for i in range(count >> 1):

@@ -27,6 +27,8 @@ class Raster(Record):
     view: I32
     row_view: I32  # the view for which the newest map row was fetched
     row_is_new: I32
+    unfinished_row: I32  # the address of the map row that `release_line` must complete, or 0
+    unreleased: I32  # what `planned` then becomes
     sky_index: I32
     sky_remainder: I32
     plans: Array[Plan] = array(RING)
@@ -44,7 +46,7 @@ def prepare(line: int) -> bool:
     """Fetch what a line needs while its packet is on the wire; say whether that took the stream."""
     scene = MIRROR.scene
     if line == 0:
-        RASTER.planned, RASTER.due = 0, 0
+        RASTER.planned, RASTER.unreleased, RASTER.due = 0, 0, 0
         RASTER.view, RASTER.row_view = 0, _NO_VIEW
         RASTER.sky_index, RASTER.sky_remainder = scene.sky_first, 0
     y = line >> scene.doubled
@@ -79,7 +81,7 @@ def _hole_colour() -> int:
 
 @routine
 def plan_line(line: int, sprites: int) -> None:
-    """Hand a line to the cores, with the address of its sprite indexes."""
+    """Plan a line, given the address of its sprite indexes."""
     scene = MIRROR.scene
     doubled = scene.doubled
     plan = RASTER.plans[line % RING]
@@ -88,9 +90,9 @@ def plan_line(line: int, sprites: int) -> None:
     plan.drawn = 0
     if RASTER.row_is_new:
         RASTER.row_is_new = 0
-        map_rows.complete()
+        RASTER.unfinished_row = address(map_rows.newest())
+    RASTER.unreleased = line + 1
     if line & doubled:
-        RASTER.planned = line + 1
         return
     y = line >> doubled
     if in_hud(y):
@@ -106,8 +108,16 @@ def plan_line(line: int, sprites: int) -> None:
     plan.sprites = sprites - fine
     plan.pixels = address(RASTER.lines[line % RING].pixels)
     plan.out = plan.pixels - fine * 2
+
+
+@routine
+def release_line() -> None:
+    """Hand the planned line to the cores. This can take long, so the next row is on its way first."""
+    if RASTER.unfinished_row:
+        map_rows.complete(map_rows.MapRow(RASTER.unfinished_row))
+        RASTER.unfinished_row = 0
     barrier()
-    RASTER.planned = line + 1
+    RASTER.planned = RASTER.unreleased
 
 
 @routine

@@ -63,7 +63,7 @@ def test_modules_keep_only_what_python_uses_on_its_own_lines(tmp_path):
         21: "    return size + BOX.used + 640 + (-2) ** 2 + 536870920",
     }
     assert lines("gfx.py") == {1: "from chip.store import public", 3: "SIDE = 640"}
-    assert lines("common/limits.py") == {}
+    assert lines("_common/limits.py") == {}
     glue = (tmp_path / "out/glue.c").read_text()
     assert "MP_QSTR_used" in glue and "MP_QSTR_unused" not in glue and "private" not in glue
 

@@ -17,6 +17,7 @@ from .pruning import Pruner, region_of
 from .table import ModuleTable
 
 _PORTABLE_MODULES = ("array", "binascii", "math", "struct")
+_HIDDEN_PACKAGES = ("common", "hal")  # names that a game may want for its own modules
 _GLUE = '__import__("_kernels")'
 
 
@@ -48,8 +49,10 @@ def stage(sources: Mapping[str, Path], out: Path) -> Staged:
     for name, module in modules.items():
         for statement in module.tree.body:
             _complete(module, statement, chip_glue.fallbacks(called))
+        for node in ast.walk(module.tree):
+            _use_names_on_chip(node)
         suffix = "/__init__.py" if module.path.name == "__init__.py" else ".py"
-        files[out / "modules" / (name.replace(".", "/") + suffix)] = _unparse_on_same_lines(
+        files[out / "modules" / (_on_chip(name).replace(".", "/") + suffix)] = _unparse_on_same_lines(
             module.tree
         ).encode()
     for stale in set(out.glob("modules/**/*.py")) - set(files):
@@ -77,6 +80,18 @@ def assembly(sources: Mapping[str, Path], module: str, prefix: str = "") -> str:
 def board_table(sources: Mapping[str, Path]) -> ModuleTable:
     """A table that can run the declarations of modules written for the board."""
     return ModuleTable(sources, Memory(), "python", fallback=_stand_in)
+
+
+def _on_chip(module: str) -> str:
+    return "_" + module if module.partition(".")[0] in _HIDDEN_PACKAGES else module
+
+
+def _use_names_on_chip(node: ast.AST) -> None:
+    match node:
+        case ast.ImportFrom(module=str(module), level=0):
+            node.module = _on_chip(module)
+        case ast.Call(func=ast.Name(id="__import__"), args=[ast.Constant(value=str(module)) as name]):
+            name.value = _on_chip(module)
 
 
 def _stand_in(name: str) -> Any:

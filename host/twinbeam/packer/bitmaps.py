@@ -3,7 +3,6 @@
 import functools
 import re
 from array import array
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -17,13 +16,14 @@ Run = tuple[int, bool, bytes]  # the transparent pixels before it, whether it is
 
 # The length from which a stretch of one colour is worth a run of its own.
 _FLAT_FOR_SPEED = 96
-_FLAT_FOR_SIZE = 8
-_FLAT_AMONG_PAIRS = 14
+_FLAT_FOR_SIZE = 12
+_FLAT_AMONG_PAIRS = 24
 
 _SMALL = limits.POOL_BYTES // limits.MAX_ENTRIES  # a full list of bitmaps this size fits the pool
 _LARGE = 4096
 _FONT_RESERVE = 4096
 _SLOWEST_PACKED_ROW = 3600  # cycles: two such bitmaps can share a line
+_MOST_RUNS = 255  # in a row; more would not be drawn in a line's time
 _SLOWEST_ROW = 7000
 
 
@@ -34,6 +34,7 @@ class Encoded:
     width: int
     height: int
     runs: int = 0  # the most in a row
+    flats: int = 0
     pixels: int = 0
     twinned: bool = False
 
@@ -43,13 +44,13 @@ class Encoded:
 
     @property
     def row_cycles(self) -> int:
-        return _row_cycles(self.format, self.width, self.runs, self.pixels)
+        return _row_cycles(self.format, self.width, self.runs, self.flats, self.pixels)
 
 
 @functools.cache
-def _row_cycles(format: int, width: int, runs: int, pixels: int) -> int:
+def _row_cycles(format: int, width: int, runs: int, flats: int, pixels: int) -> int:
     style = format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if width > limits.WIDTH else 0)
-    return costs.row_cost(style, min(width, limits.WIDTH), runs, pixels)
+    return costs.row_cost(style, min(width, limits.WIDTH), runs, flats, pixels)
 
 
 def plain(pixels: Pixels, keyed: bool = False) -> Encoded:
@@ -81,15 +82,41 @@ def _runs(row: bytes, flat: re.Pattern[bytes]) -> list[Run]:
             piece = row[first : min(first + longest, end)]
             runs.append((first - x, is_flat, piece))
             x = first + len(piece)
-    return runs or [(0, True, b"")]
+    return runs
 
 
 def _pairs(piece: bytes) -> "array[int]":
     return array("H", piece + piece[-1:] * (len(piece) & 1))
 
 
+def _share_pair_tables(rows: dict[bytes, list[Run]]) -> list[tuple[dict[int, int], list[bytes]]]:
+    """Each table of codes by pair, with its rows. A new one starts when a row would overfill it."""
+    groups: list[tuple[dict[int, int], list[bytes]]] = []
+    for line, runs in rows.items():
+        pairs = dict.fromkeys(pair for _, is_flat, piece in runs if not is_flat for pair in _pairs(piece))
+        if not groups or len(groups[-1][0].keys() | pairs.keys()) > bitmap.MAX_PAIRS:
+            groups.append(({}, []))
+        table, members = groups[-1]
+        for pair in pairs:
+            table.setdefault(pair, len(table))
+        members.append(line)
+    return groups
+
+
+def _stored_row(runs: list[Run], codes: dict[int, int] | None) -> bytearray:
+    data = bytearray()
+    for number, (skip, is_flat, piece) in enumerate(runs, 1):
+        more = bitmap.MORE if number < len(runs) else 0
+        if is_flat:
+            data += bytes((skip, more, len(piece), piece[0] if piece else 0))
+        else:
+            data += bytes((skip, len(piece) << 1 | more))
+            data += piece if codes is None else bytes(map(codes.__getitem__, _pairs(piece)))
+    return data + bytes(len(data) & 1)
+
+
 def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded | None:
-    """None if it would not fit the pool, which is also as far as its offsets reach."""
+    """None if it would not fit the pool, which is as far as offsets reach, or a row is too intricate."""
     height, width = pixels.shape
     edges = np.count_nonzero((pixels[:, 1:] != 0) & (pixels[:, :-1] == 0))
     lines = [line.tobytes() for line in pixels]
@@ -97,38 +124,34 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     if edges * 3 * len(distinct) // height > 2 * limits.POOL_BYTES:
         return None
     flat = re.compile(rb"(?s)(.)\1{%d,}" % (shortest_flat - 1))
-    rows = {line: _runs(line, flat) for line in distinct}
+    rows = {line: _runs(line, flat) for line in distinct if any(line)}
+    if any(len(runs) > _MOST_RUNS for runs in rows.values()):
+        return None
 
-    counts: Counter[int] = Counter()
-    if paired:
-        for runs in rows.values():
-            for _, is_flat, piece in runs:
-                counts.update(() if is_flat else _pairs(piece))
-    table = [pair for pair, _ in counts.most_common(bitmap.RARE_PAIR)]
-    codes = {pair: bytes([bitmap.RARE_PAIR]) + pair.to_bytes(2, "little") for pair in counts}
-    codes |= {pair: bytes([code]) for code, pair in enumerate(table)}
-
-    data = bytearray(2 + 2 * height) + array("H", table).tobytes()
-    starts = {}
-    for line, runs in rows.items():
-        starts[line] = len(data) // 2
-        for number, (skip, is_flat, piece) in enumerate(runs, 1):
-            more = bitmap.MORE if number < len(runs) else 0
-            if is_flat:
-                data += bytes((skip, more, len(piece), piece[0] if piece else 0))
-            else:
-                data += bytes((skip, len(piece) << 1 | more))
-                data += b"".join(map(codes.__getitem__, _pairs(piece))) if paired else piece
-        data += bytes(len(data) & 1)
-        if len(data) > limits.POOL_BYTES:
+    data, starts = bytearray(2 * height), {}
+    for table, members in _share_pair_tables(rows) if paired else [({}, list(rows))]:
+        if len(table) > bitmap.MAX_PAIRS:
             return None
-    data[: 2 + 2 * height] = array(
-        "H", [1 + height, *(starts[line] - row for row, line in enumerate(lines, 1))]
-    ).tobytes()
-    most_runs = max(map(len, rows.values()))
-    most_pixels = max(sum(len(piece) for _, _, piece in runs) for runs in rows.values())
+        table_start = len(data)
+        data += array("H", table).tobytes()
+        for line in members:
+            if len(data) > limits.POOL_BYTES:
+                return None
+            if paired:
+                data += ((len(data) + 2 - table_start) // 2).to_bytes(2, "little")
+            starts[line] = len(data) // 2
+            data += _stored_row(rows[line], table if paired else None)
+    if len(data) > limits.POOL_BYTES:
+        return None
+    data[: 2 * height] = array("H", [starts.get(line, row) - row for row, line in enumerate(lines)]).tobytes()
     return Encoded(
-        bitmap.PAIRS if paired else bitmap.RUNS, bytes(data), width, height, most_runs, most_pixels
+        bitmap.PAIRS if paired else bitmap.RUNS,
+        bytes(data),
+        width,
+        height,
+        runs=max(map(len, rows.values()), default=0),
+        flats=max((sum(is_flat for _, is_flat, _ in runs) for runs in rows.values()), default=0),
+        pixels=max((sum(len(piece) for _, _, piece in runs) for runs in rows.values()), default=0),
     )
 
 
@@ -165,7 +188,9 @@ def _with_twins(images: list[Pixels], forms: list[Encoded]) -> list[Encoded]:
         assert twin is not None
         half = max(form.pages, twin.pages) * limits.PAGE_BYTES
         data = form.data.ljust(half, b"\0") + twin.data.ljust(half, b"\0")
-        forms[i] = replace(form, data=data, runs=max(form.runs, twin.runs), twinned=True)
+        forms[i] = replace(
+            form, data=data, runs=max(form.runs, twin.runs), flats=max(form.flats, twin.flats), twinned=True
+        )
         spare -= forms[i].pages - form.pages
     return forms
 

@@ -99,6 +99,7 @@ def _bitmap_table(data: bytearray, forms: list[Encoded]) -> bytes:
             twinned=form.twinned,
             pages=form.pages,
             runs=form.runs,
+            flats=form.flats,
             pixels=form.pixels,
             data=places[form.data],
         )

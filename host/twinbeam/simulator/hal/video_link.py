@@ -37,6 +37,7 @@ def run_frame() -> None:
         move(address(packet), wire, size(Packet))
         downlink.end_slot(slot, packet.kind != 0 and packet.kind != DAMAGED, packet.kind == DAMAGED)
         if slot < HEIGHT:
+            raster.release_line()
             raster.draw_next(1 - (slot & 1))
             _scan(slot)
         else:

@@ -1,0 +1,143 @@
+"""The table of costs is an upper bound on what core 1 really spends, so a list that fits it is never late."""
+
+import json
+
+import numpy as np
+import pytest
+
+from twinbeam.bench.art import noise
+from twinbeam.bench.studio import BAND_LINES, Studio
+from twinbeam.common import bitmap, clock, costs, limits
+from twinbeam.packer.bitmaps import in_runs, plain
+
+DRAW_BAND = "rp2_game_bands__draw_band"
+DRAW_ENTRY = "rp2_game_bands__draw_entry"
+CALL = 12  # cycles in the loop that calls draw_entry, beyond its scan
+COPIES = 4
+FIRST_LINE = 16
+BANDS = 57
+BUSY_CORE_0 = "spin = bytearray(2000)\nwhile True: spin[:1000] = memoryview(spin)[1000:]"
+
+
+def striped(width, run, gap, rows=BAND_LINES, colours=255):
+    pixels = noise(rows, width) % colours + 1
+    pixels[:, np.arange(width) % (run + gap) >= run] = 0
+    return pixels.astype(np.uint8)
+
+
+def forms():
+    """Each format at its extremes: the fewest and the most runs, of the fewest and the most pixels."""
+    shapes = {
+        "dot": (1, 1, 1),
+        "small": (8, 8, 1),
+        "16": (16, 16, 1),
+        "17": (17, 17, 1),
+        "long": (124, 124, 1),
+    }
+    shapes |= {"two": (3, 1, 1), "dots": (23, 1, 1), "dashes": (143, 17, 1), "wide": (500, 500, 1)}
+    for name, shape in shapes.items():
+        pixels = striped(*shape)
+        yield f"runs_{name}", in_runs(pixels, 999)
+        yield f"flats_{name}", in_runs(striped(*shape, colours=1), 1)
+        yield f"pairs_{name}", in_runs(striped(*shape, colours=8), 999, paired=True)
+        yield f"keyed_{name}", plain(pixels, keyed=True)
+        if pixels.all():
+            yield f"solid_{name}", plain(pixels)
+    yield "runs_line", in_runs(striped(1, 1, 1, rows=1), 999)
+    yield "keyed_line", plain(striped(1, 1, 1, rows=1), keyed=True)
+    yield "solid_line", plain(striped(1, 1, 1, rows=1))
+    yield "pairs_line", in_runs(striped(1, 1, 1, rows=1), 999, paired=True)
+
+
+FORMS = dict(forms())
+
+
+def cases():
+    """(name, a call for the chip as (kind, id or size, x, flags), rows drawn, the table's cost of a row)"""
+    for id, name in enumerate(sorted(FORMS), limits.FONT_IDS):
+        form = FORMS[name]
+        rows = min(form.height, BAND_LINES)
+        for flags in (0, bitmap.FLIP_H):
+            for cut in {0, min(1, form.width - 1), form.width - 1}:
+                style = form.format << bitmap.FORMAT_SHIFT | flags | (bitmap.CLIPPED if cut else 0)
+                # A flipped bitmap that is cut at its right skips the most runs before it draws.
+                x = 640 - form.width + cut if flags else -cut
+                cost = costs.row_cost(style, form.width - cut, form.runs, form.flats, form.pixels)
+                yield f"{name} flags={flags} cut={cut}", (0, id, x, flags), rows, cost
+    for width in (1, 16, 640):
+        cost = costs.row_cost(bitmap.RECTANGLE << bitmap.FORMAT_SHIFT, width)
+        yield f"rect {width}", (1, width, 0, 0), BAND_LINES, cost
+    for size, cut in ((1, 0), (2, 0), (1, 7), (2, 1)):
+        style = costs.GLYPH << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if cut else 0)
+        yield (
+            f"block {size} cut={cut}",
+            (2, size, -cut, 0),
+            BAND_LINES,
+            costs.row_cost(style, 8 * size - cut),
+        )
+
+
+DRAW = """
+for line, copies, kind, what, x, flags in calls:
+    gfx.clip(0, line, 640, 8)
+    for _ in range(copies):
+        if kind == 0: gfx.sprite(what, x, line, flags)
+        if kind == 1: gfx.rect(x, line, what, 8, 9)
+        if kind == 2: gfx.print(x, line, "~", what)
+"""
+
+
+@pytest.fixture(scope="module")
+def studio():
+    images = {f"game/{name}": np.ones((1, 1), np.uint8) for name in FORMS}
+    with Studio(images, chosen={f"game/{name}": form for name, form in FORMS.items()}) as studio:
+        yield studio
+
+
+def measure(studio):
+    """Each case alone in a band, while core 0 keeps the bus busy: (name, cycles spent, cycles allowed)."""
+    pending = list(cases())
+    while pending:
+        batch, pending = pending[:BANDS], pending[BANDS:]
+        calls = [
+            (FIRST_LINE + n * BAND_LINES, max(1, min(COPIES, 6000 // cost)), *call)
+            for n, (_, call, _, cost) in enumerate(batch)
+        ]
+        studio.game.exec(f"import json; calls = json.loads('{json.dumps(calls)}')")
+        assert studio.show(DRAW) == {"missing": 0, "dropped": 0, "overflow": 0}
+        studio.game.serial.start(BUSY_CORE_0)
+        spent = studio.band_cycles(DRAW_ENTRY, FIRST_LINE, len(batch) * BAND_LINES)
+        for (name, _, rows, cost), (_, copies, *_), cycles in zip(batch, calls, spent, strict=True):
+            yield name, cycles // copies + CALL, costs.BAND_SETUP + rows * cost
+
+
+def test_no_entry_costs_more_than_the_table_says(studio):
+    results = list(measure(studio))
+    assert [(name, spent, allowed) for name, spent, allowed in results if spent > allowed] == []
+    assert all(spent > 60 for _, spent, _ in results)  # each was really drawn
+
+
+def test_the_fixed_costs_are_bounds_too(studio):
+    for entries in (0, 256):
+        studio.show(f"for _ in range({entries}): gfx.rect(0, 0, 1, 1, 1)")
+        studio.game.serial.start(BUSY_CORE_0)
+        spent = studio.band_cycles(DRAW_BAND, FIRST_LINE, 4 * BAND_LINES, with_interrupts=True)
+        assert max(spent) <= costs.BAND_CLEAR + entries * costs.BAND_SCAN + costs.LINE_INTERRUPT
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_overloaded_screen_drops_lines_and_is_never_late(studio, seed):
+    """Seeds differ in how tightly the sprites crowd, and in how many formats they mix."""
+    late, watch = studio.late_lines, studio.game.watch(DRAW_BAND)
+    counters = studio.show(f"""
+random.seed({seed})
+ids = [{limits.FONT_IDS} + random.randrange({len(FORMS)}) for _ in range({2 + 4 * seed})]
+for _ in range(256):
+    x, y = random.randrange(-40, 640), random.randrange({3 + 8 * seed})
+    gfx.sprite(random.choice(ids), x, y, random.randrange(4))
+""")
+    studio.game.serial.start(BUSY_CORE_0)
+    studio.run_frames(1.2)
+    assert counters["dropped"] > 0
+    assert studio.late_lines == late
+    assert watch[1].own_worst <= BAND_LINES * (clock.LINE_CYCLES - costs.LINE_INTERRUPT)
