@@ -31,6 +31,7 @@ class Raster(Record):
     unreleased: I32  # what `planned` then becomes
     sky_index: I32
     sky_remainder: I32
+    own_rows: Array[I32] = array(RING)  # for each line, a map row for its core to complete, or 0
     plans: Array[Plan] = array(RING)
     lines: Array[ColourLine] = array(RING)
     after: Array[U16] = array(_MARGIN)
@@ -88,6 +89,7 @@ def plan_line(line: int, sprites: int) -> None:
     plan.hole = _hole_colour()
     plan.doubled = doubled
     plan.drawn = 0
+    RASTER.own_rows[line % RING] = 0
     if RASTER.row_is_new:
         RASTER.row_is_new = 0
         RASTER.unfinished_row = address(map_rows.newest())
@@ -113,9 +115,13 @@ def plan_line(line: int, sprites: int) -> None:
 @routine
 def release_line() -> None:
     """Hand the planned line to the cores. This can take long, so the next row is on its way first."""
-    if RASTER.unfinished_row:
-        map_rows.complete(map_rows.MapRow(RASTER.unfinished_row))
-        RASTER.unfinished_row = 0
+    row = RASTER.unfinished_row
+    RASTER.unfinished_row = 0
+    if row and RASTER.row_is_new:
+        # No other line uses it. With a new row on every line, both cores must share this work.
+        RASTER.own_rows[(RASTER.unreleased - 1) % RING] = row
+    elif row:
+        map_rows.complete(map_rows.MapRow(row))
     barrier()
     RASTER.planned = RASTER.unreleased
 
@@ -127,6 +133,8 @@ def draw_next(core: int) -> bool:
     for line in range(due + (due + core + 1 & 1), RASTER.planned, 2):
         plan = RASTER.plans[line % RING]
         if not plan.drawn and not line & plan.doubled:
+            if RASTER.own_rows[line % RING]:
+                map_rows.complete(map_rows.MapRow(RASTER.own_rows[line % RING]))
             draw_line(plan, core)
             barrier()
             plan.drawn = 1

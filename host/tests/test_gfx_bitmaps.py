@@ -39,7 +39,7 @@ def pixels_for(format, seed, width, height):
 def test_a_format_is_drawn_flipped_and_clipped_at_every_edge(tmp_path, monkeypatch, format):
     encode = ENCODERS[format]
     monkeypatch.setattr("twinbeam.packer.bundle.encode_group", lambda images: list(map(encode, images)))
-    sizes = [(1, 1), (3, 5), (37, 21), (131, 9), (701, 7), (2, 530)]
+    sizes = [(1, 1), (3, 5), (37, 21), (131, 9), (701, 7), (5, 530)]
     sprites = {f"game/{n}": pixels_for(format, n, *size) for n, size in enumerate(sizes)}
     if format != bitmap.SOLID:
         sprites["game/4"][:, 130:560] = 0  # or its lines would be crowded
@@ -52,7 +52,7 @@ def test_a_format_is_drawn_flipped_and_clipped_at_every_edge(tmp_path, monkeypat
             spots += [(305, 480 - height // 2 - 1), *((100 + 9 * n, 150 + 30 * n) for n in range(4))]
             for x, y in spots:
                 gfx.sprite(id, x, y, flags)
-            if id in (131, 133):
+            if id > 130:
                 gfx.flip()
                 gfx.sprite0()
         assert gfx.stats()["dropped"] == gfx.stats()["missing"] == 0

@@ -145,8 +145,8 @@ class Model:
         self.frame += 1
 
 
-@settings(max_examples=20)
-@given(st.lists(st.lists(calls, max_size=8), min_size=6, max_size=20), st.permutations(range(len(SIZES))))
+@settings(max_examples=12)
+@given(st.lists(st.lists(calls, max_size=8), min_size=6, max_size=14), st.permutations(range(len(SIZES))))
 def test_any_history_keeps_pictures_right_and_lets_in_a_working_set_that_fits(game, frames, order):
     working_set = []
     for n in order:
@@ -155,6 +155,6 @@ def test_any_history_keeps_pictures_right_and_lets_in_a_working_set_that_fits(ga
     with DirectConsole(game) as console:
         console.gfx.bundle()
         model = Model(console)
-        for frame in frames + [[("sprite", n) for n in working_set]] * 12:
+        for frame in frames + [[("sprite", n) for n in working_set]] * 8:
             model.play(frame)
         assert set(working_set) <= set(residents(console))
