@@ -34,7 +34,9 @@ class BundleHeader(Record):
     palette_count: I32
     backgrounds: I32
     background_count: I32
-    # A table of offsets to UTF-8 names, one more than there are bitmaps, palettes and backgrounds.
+    assets: I32
+    asset_count: I32
+    # A table of offsets to UTF-8 names, one more than there are of those four.
     names: I32
     video_art: I32
     video_art_bytes: I32
@@ -60,6 +62,11 @@ class BitmapInfo(Record):
 class PaletteInfo(Record):
     group: I32  # the same number for a palette and its variants
     colours: Array[U16] = array(256)
+
+
+class AssetInfo(Record):
+    data: I32
+    length: I32
 
 
 class BackgroundInfo(Record):

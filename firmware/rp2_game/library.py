@@ -4,6 +4,7 @@ from common.flash_map import FLASH, GAME, GAME_HEADER
 from common.game_image import (
     GAME_FORMAT,
     GAME_MAGIC,
+    AssetInfo,
     BackgroundInfo,
     BitmapInfo,
     BundleHeader,
@@ -18,6 +19,7 @@ BUNDLE = FLASH + GAME
 BITMAPS = 0
 PALETTES = 1
 BACKGROUNDS = 2
+ASSETS = 3
 
 
 class Library(Record):
@@ -83,6 +85,16 @@ def background(index: int) -> BackgroundInfo:
     return BackgroundInfo(BUNDLE + BundleHeader(BUNDLE).backgrounds) + index
 
 
+@kernel
+def asset_address(index: int) -> int:
+    return BUNDLE + (AssetInfo(BUNDLE + BundleHeader(BUNDLE).assets) + index).data
+
+
+@kernel
+def asset_length(index: int) -> int:
+    return (AssetInfo(BUNDLE + BundleHeader(BUNDLE).assets) + index).length
+
+
 @inline
 def video_art() -> int:
     return BUNDLE + BundleHeader(BUNDLE).video_art
@@ -92,6 +104,8 @@ def video_art() -> int:
 def count(kind: int) -> int:
     if kind == BITMAPS:
         return LIBRARY.bitmap_count
+    if kind == ASSETS:
+        return BundleHeader(BUNDLE).asset_count if LIBRARY.bitmap_count else 0
     return LIBRARY.palette_count if kind == PALETTES else LIBRARY.background_count
 
 

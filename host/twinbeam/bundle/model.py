@@ -1,6 +1,6 @@
 """A game's art in memory, as the files describe it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,9 +27,16 @@ class Background:
 
 
 @dataclass(frozen=True, eq=False)
+class Asset:
+    name: str  # "sound:jump"
+    data: bytes
+
+
+@dataclass(frozen=True, eq=False)
 class Bundle:
     """Each list is in name order. The system fonts are not among the regions."""
 
     palettes: list[Palette]
     regions: list[Region]
     backgrounds: list[Background]
+    assets: list[Asset] = field(default_factory=list)

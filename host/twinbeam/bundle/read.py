@@ -1,8 +1,10 @@
 """Finds a game's bundle files by their names, counts everything, and only then decodes it."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from twinbeam.bundle.assets import read_assets
 from twinbeam.bundle.atlas import Cutout, cut_regions, read_atlas
 from twinbeam.bundle.files import fault, png_indexes, png_size
 from twinbeam.bundle.model import Background, Bundle
@@ -18,7 +20,8 @@ _TILES = "-tiles.png"
 def read_bundle(folder: Path) -> Bundle:
     """The art of the game in `folder`. Raises BundleError if any of it is broken or past a limit."""
     try:
-        return _read(folder)
+        art = _read(folder)
+        return replace(art, assets=read_assets(folder, art))
     except OSError as error:
         raise BundleError(f"{error.filename}: {error.strerror}") from None
 

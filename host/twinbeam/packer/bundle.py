@@ -122,6 +122,11 @@ def pack_bundle(bundle: Bundle, refusal: str = "", chosen: dict[str, Encoded] | 
     palettes = b"".join(_palette(palette, groups.index(palette.group)) for palette in bundle.palettes)
     names = [""] * limits.FONT_IDS + [*regions] + [item.name for item in bundle.palettes]
     names += [item.name for item in bundle.backgrounds]
+    names += [item.name for item in bundle.assets]
+    assets = b"".join(
+        record_bytes(game_image.AssetInfo, data=_append(data, asset.data), length=len(asset.data))
+        for asset in bundle.assets
+    )
     art, backgrounds = _video_art(bundle.backgrounds)
     stamp = game_image.stamp_of(zlib.crc32(art))
     message = refusal.encode(errors="replace")
@@ -133,6 +138,8 @@ def pack_bundle(bundle: Bundle, refusal: str = "", chosen: dict[str, Encoded] | 
         palette_count=len(bundle.palettes),
         backgrounds=_append(data, backgrounds),
         background_count=len(bundle.backgrounds),
+        assets=_append(data, assets),
+        asset_count=len(bundle.assets),
         names=_append(data, _name_table(data, names)),
         refusal=_append(data, message),
         refusal_bytes=len(message),
