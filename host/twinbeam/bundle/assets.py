@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from twinbeam.bundle.font import read_fonts
 from twinbeam.bundle.model import Asset, Bundle
 
 # Each finds its own files in the game's folder, checks them against the art, and raises BundleError.
-_READERS: list[Callable[[Path, Bundle], Iterable[Asset]]] = []
+_READERS: list[Callable[[Path, Bundle], Iterable[Asset]]] = [read_fonts]
 
 
 def read_assets(folder: Path, art: Bundle) -> list[Asset]:

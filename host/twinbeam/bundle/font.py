@@ -1,0 +1,166 @@
+"""Bitmap fonts: `fonts/NAME.bdf`, in the Glyph Bitmap Distribution Format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.bundle.files import fault, read_text
+from twinbeam.bundle.model import Asset, Bundle
+from twinbeam.common import typeface
+
+FOLDER = "fonts"
+MAX_FILE_BYTES = 16 * 1024 * 1024
+MAX_GLYPHS = 0xFFFF
+MAX_SIDE = 127  # also of offsets, advances and the line's height
+_MAX_CODE = 0x10FFFF
+_UNICODE_REGISTRIES = ("ISO10646", "UNICODE", "FONTSPECIFIC", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    rows: NDArray[np.bool_]  # [height, width]
+    left: int  # of its first column, from the pen
+    top: int  # of its first row, down from the top of the line
+    advance: int  # how far the pen moves
+
+
+@dataclass(frozen=True, eq=False)
+class Font:
+    height: int  # from one line to the next
+    ascent: int  # from the top of the line to the baseline
+    glyphs: dict[str, Glyph]
+
+    @property
+    def stand_in(self) -> str:
+        """The character that is drawn for those that the font lacks."""
+        return next((char for char in "\ufffd?" if char in self.glyphs), min(self.glyphs))
+
+    def width(self, text: str) -> int:
+        """Of the widest line, as `canvas.font(name).width(text)` gives it."""
+        missing = self.glyphs[self.stand_in]
+        return max(sum(self.glyphs.get(char, missing).advance for char in line) for line in text.split("\n"))
+
+
+class _Lines:
+    """A BDF file's lines, each as a keyword and the rest."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.number = path, 0
+        self._lines = enumerate(read_text(path, MAX_FILE_BYTES).splitlines(), 1)
+
+    def until(self, *ends: str) -> Iterator[tuple[str, str]]:
+        """Up to and with the first of these keywords."""
+        for self.number, line in self._lines:  # noqa: B020
+            if line.strip():
+                keyword, *rest = line.split(None, 1)
+                yield keyword, "".join(rest).strip()
+                if keyword in ends:
+                    return
+        raise fault(self.path, f"the file ends before {ends[-1]}")
+
+    def numbers(self, fields: dict[str, str], keyword: str, count: int) -> list[int]:
+        try:
+            values = [int(word) for word in fields.get(keyword, "").split()[:count]]
+        except ValueError:
+            values = []
+        if len(values) < count:
+            raise fault(self.path, f"a {keyword} line with {count} whole numbers is missing", self.number)
+        return values
+
+
+def _character(code: int, header: dict[str, str]) -> str | None:
+    registry, encoding = (header.get(f"CHARSET_{part}", "").strip('"') for part in ("REGISTRY", "ENCODING"))
+    if not 0 <= code <= _MAX_CODE:
+        return None
+    if code > 0xFF or registry.upper() in _UNICODE_REGISTRIES:
+        return chr(code)
+    try:
+        return bytes([code]).decode(encoding if registry.upper() == "MICROSOFT" else f"{registry}-{encoding}")
+    except LookupError:
+        return chr(code)
+    except UnicodeError:
+        return None
+
+
+def _read_glyph(lines: _Lines, header: dict[str, str], ascent: int) -> tuple[str | None, Glyph]:
+    fields = header | dict(lines.until("BITMAP", "ENDCHAR"))
+    width, height, left, bottom = lines.numbers(fields, "BBX", 4)
+    (code,), (advance,) = lines.numbers(fields, "ENCODING", 1), lines.numbers(fields, "DWIDTH", 1)
+    top = ascent - bottom - height
+    if min(width, height, advance) < 0 or max(width, height, advance, abs(left), abs(top)) > MAX_SIDE:
+        raise fault(lines.path, f"a glyph's size and advance must be from 0 to {MAX_SIDE}", lines.number)
+    words = [] if "ENDCHAR" in fields else [word for word, _ in lines.until("ENDCHAR")][:-1]
+    if width and len(words) != height:
+        raise fault(lines.path, f"the glyph has {len(words)} rows, but its BBX says {height}", lines.number)
+    digits = (width + 7) // 8 * 2
+    try:
+        data = bytes.fromhex("".join(word.ljust(digits, "0")[:digits] for word in words))
+    except ValueError:
+        raise fault(lines.path, "the glyph's rows are not hexadecimal", lines.number) from None
+    rows = np.unpackbits(np.frombuffer(data, np.uint8)).reshape(height, digits * 4)[:, :width].astype(bool)
+    return _character(code, header), Glyph(rows, left, top, advance)
+
+
+def read_font(path: Path) -> Font:
+    lines = _Lines(path)
+    if next((word for word, _ in lines.until("STARTFONT") if word != "COMMENT"), "") != "STARTFONT":
+        raise fault(path, "not a BDF font: it does not begin with STARTFONT")
+    header = dict(lines.until("CHARS"))
+    if "FONT_ASCENT" in header and "FONT_DESCENT" in header:
+        (ascent,), (descent,) = (lines.numbers(header, name, 1) for name in ("FONT_ASCENT", "FONT_DESCENT"))
+    else:
+        _, height, _, bottom = lines.numbers(header, "FONTBOUNDINGBOX", 4)
+        ascent, descent = height + bottom, -bottom
+    height = ascent + abs(descent)
+    if ascent < 0 or not 0 < height <= MAX_SIDE:
+        raise fault(path, f"a line is {height} pixels high; it must be from 1 to {MAX_SIDE}")
+    glyphs = {}
+    for keyword, _ in lines.until("ENDFONT"):
+        if keyword == "STARTCHAR":
+            char, glyph = _read_glyph(lines, header, ascent)
+            if char is not None:
+                glyphs[char] = glyph
+    if not 0 < len(glyphs) <= MAX_GLYPHS:
+        raise fault(path, f"{len(glyphs):,} glyphs; a font has from 1 to {MAX_GLYPHS:,}")
+    return Font(height, ascent, glyphs)
+
+
+def write_font(font: Font, path: Path) -> None:
+    descent, widest = font.height - font.ascent, max(glyph.advance for glyph in font.glyphs.values())
+    lines = ["STARTFONT 2.1", f"FONT {'_'.join(path.stem.split())}", f"SIZE {font.height} 72 72"]
+    lines += [f"FONTBOUNDINGBOX {widest} {font.height} 0 {-descent}", "STARTPROPERTIES 4"]
+    lines += [f"FONT_ASCENT {font.ascent}", f"FONT_DESCENT {descent}"]
+    lines += ['CHARSET_REGISTRY "ISO10646"', 'CHARSET_ENCODING "1"', "ENDPROPERTIES"]
+    lines.append(f"CHARS {len(font.glyphs)}")
+    for char, glyph in sorted(font.glyphs.items()):
+        height, width = glyph.rows.shape
+        lines += [f"STARTCHAR U+{ord(char):04X}", f"ENCODING {ord(char)}"]
+        lines += [f"SWIDTH {glyph.advance * 1000 // font.height} 0", f"DWIDTH {glyph.advance} 0"]
+        lines += [f"BBX {width} {height} {glyph.left} {font.ascent - glyph.top - height}", "BITMAP"]
+        lines += [row.tobytes().hex().upper() for row in np.packbits(glyph.rows, axis=1)]
+        lines.append("ENDCHAR")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("\n".join([*lines, "ENDFONT", ""]), encoding="utf-8")
+
+
+def pack_font(font: Font) -> bytes:
+    """As common/typeface.py describes it."""
+    chars = sorted(font.glyphs)
+    table = bytearray([font.height, font.ascent])
+    table += len(chars).to_bytes(2, "little") + chars.index(font.stand_in).to_bytes(2, "little")
+    start, rows = typeface.HEADER_BYTES + len(chars) * typeface.GLYPH_BYTES, bytearray()
+    for char in chars:
+        glyph = font.glyphs[char]
+        height, width = glyph.rows.shape
+        table += ord(char).to_bytes(3, "little") + (start + len(rows)).to_bytes(3, "little")
+        table += bytes([width, height, glyph.left + typeface.BIAS, glyph.top + typeface.BIAS, glyph.advance])
+        rows += np.packbits(glyph.rows, axis=1).tobytes()
+    return bytes(table + rows)
+
+
+def read_fonts(folder: Path, art: Bundle) -> Iterator[Asset]:
+    for path in sorted((folder / FOLDER).glob("[!.]*.[bB][dD][fF]")):
+        yield Asset(f"font:{path.stem}", pack_font(read_font(path)))
