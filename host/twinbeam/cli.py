@@ -3,12 +3,14 @@
 import argparse
 import sys
 from importlib import import_module
+from keyword import iskeyword
 
 from twinbeam.errors import TwinbeamError
 
 COMMANDS = {
     "run": "play a game in the simulator",
     "emulate": "play a game on the real firmware images, on emulated chips",
+    "check": "say whether a game fits and compiles for the boards",
 }
 INTERRUPTED = 130
 
@@ -20,7 +22,7 @@ def main(argv: list[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if argv[:1] == [name]:  # Importing only this one keeps start-up quick.
-            command = import_module(f"twinbeam.commands.{name}")
+            command = import_module(f"twinbeam.commands.{name}{'_' * iskeyword(name)}")
             command.add_arguments(subparser)
             subparser.set_defaults(main=command.main)
     options = parser.parse_args(argv)

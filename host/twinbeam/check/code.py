@@ -1,0 +1,106 @@
+"""Whether a game's modules compile for the board, and find there what they import."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from importlib.util import resolve_name
+from pathlib import Path
+
+from twinbeam import chips
+from twinbeam.check.subject import Finding, Subject, Verdict
+from twinbeam.errors import GameCrashed
+from twinbeam.packer.code import compile_module
+from twinbeam.simulator import stdlib
+
+_HARDWARE = {"machine", "rp2", "uctypes"}
+
+
+def compiles(game: Subject) -> Iterator[Finding]:
+    if game.code is not None:
+        yield Finding("code", f"MicroPython compiles every module ({len(game.modules)})")
+        return
+    for name in game.modules.values():
+        try:
+            compile_module(game.folder / name, str(name))
+        except GameCrashed as error:
+            lines = [line.strip() for line in str(error).splitlines() if not line.startswith("Traceback")]
+            yield Finding("code", "MicroPython cannot compile " + ": ".join(lines), Verdict.FAILURE)
+        except (SyntaxError, UnicodeError) as error:
+            yield Finding("code", f"{name} is not saved as UTF-8: {error}", Verdict.FAILURE)
+
+
+def hidden_modules(game: Subject) -> Iterator[Finding]:
+    """The game's folder is searched first, also when the console's modules import each other."""
+    console = {name.partition(".")[0] for name in chips.board_sources(chips.GAME)} - {"main"}
+    for name, path in game.modules.items():
+        top = name.partition(".")[0]
+        if top in console or top in stdlib.NAMES or top == "_main":
+            yield Finding("modules", f"{path} hides the console's own {top!r}; rename it", Verdict.FAILURE)
+
+
+def imports(game: Subject) -> Iterator[Finding]:
+    library = stdlib.StandardLibrary(lambda: 0, lambda microseconds: None, game.folder)
+    # A folder is a package with or without an __init__.py.
+    known = {
+        name.rsplit(".", cut)[0]
+        for name in [*game.modules, *chips.public_sources()]
+        for cut in range(name.count(".") + 1)
+    } - {"main"}
+
+    def lack(module: str, names: list[str]) -> str | None:
+        if module in known or module == "__main__":
+            return None
+        try:
+            found = library.find(module)
+        except ModuleNotFoundError:
+            return module
+        return next((f"{module}.{name}" for name in names if name != "*" and not hasattr(found, name)), None)
+
+    findings = []
+    for path in game.modules.values():
+        for line, module, names in _imported(game.folder / path, ".".join(path.parent.parts)):
+            where = f"{path}, line {line}"
+            if module in _HARDWARE:
+                findings.append(
+                    Finding("imports", f"{where}: only the boards have {module}", Verdict.WARNING)
+                )
+            elif missing := lack(module, names):
+                findings.append(Finding("imports", f"{where}: the board has no {missing}", Verdict.FAILURE))
+    yield from findings or [Finding("imports", "the board has all that the game imports")]
+
+
+def _imported(path: Path, package: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Each import's line, its module, and the names taken from it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError):
+        return  # `compiles` reports it.
+    for node in _needed(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.name, []) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            if node.level <= package.count(".") + bool(package):
+                module = resolve_name(module, package)
+            yield node.lineno, module, [alias.name for alias in node.names]
+
+
+def _needed(node: ast.AST) -> Iterator[ast.AST]:
+    """All nodes but those that only a type checker reads, or that may fail to import."""
+    yield node
+    children: list[ast.AST] = list(ast.iter_child_nodes(node))
+    if isinstance(node, ast.If) and ast.unparse(node.test).removeprefix("typing.") == "TYPE_CHECKING":
+        children = [*node.orelse]
+    elif isinstance(node, ast.Try) and any(map(_catches_import_errors, node.handlers)):
+        children = [*node.handlers, *node.finalbody]
+    for child in children:
+        if not isinstance(child, ast.expr):
+            yield from _needed(child)
+
+
+def _catches_import_errors(handler: ast.ExceptHandler) -> bool:
+    caught = {
+        node.id for node in ast.walk(handler.type or ast.Name("Exception")) if isinstance(node, ast.Name)
+    }
+    return bool(caught & {"ImportError", "Exception", "BaseException"})

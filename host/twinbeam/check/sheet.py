@@ -1,0 +1,68 @@
+"""A contact sheet: every palette, sprite and background of a bundle, with its name."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from twinbeam.bundle import Background, Bundle
+from twinbeam.common import limits
+
+_WIDTH = 1280
+_GAP = 10
+_CAPTION = 14
+_LARGEST = 512  # Bigger pictures are shown smaller.
+_PAPER, _BEHIND_ART = "#202028", "#484854"
+
+
+def _overview(background: Background) -> NDArray[np.uint8]:
+    """The world's indexes, skipping pixels if it is large."""
+    rows, columns = background.cells.shape
+    step = -(-max(rows, columns) * 8 // _LARGEST)
+    y, x = np.ogrid[: rows * 8 : step, : columns * 8 : step]
+    cells = background.cells[y // 8, x // 8]
+    tiles = np.pad(background.tiles, ((0, limits.TILE_ID + 1 - len(background.tiles)), (0, 0), (0, 0)))
+    y = y % 8 ^ np.where(cells & limits.TILE_FLIP_V, 7, 0)
+    x = x % 8 ^ np.where(cells & limits.TILE_FLIP_H, 7, 0)
+    shown: NDArray[np.uint8] = tiles[cells & limits.TILE_ID, y, x]
+    return shown
+
+
+def _pictures(bundle: Bundle) -> Iterator[tuple[str, Image.Image]]:
+    palettes = {palette.name: palette.rgb for palette in bundle.palettes}
+
+    def coloured(indexes: NDArray[np.uint8], palette: str) -> Image.Image:
+        image = Image.fromarray(np.dstack([palettes[palette][indexes], (indexes > 0) * np.uint8(255)]))
+        if max(image.size) <= 32:
+            return image.resize((image.width * 2, image.height * 2), Image.Resampling.NEAREST)
+        image.thumbnail((_LARGEST, _LARGEST))
+        return image
+
+    swatches = np.arange(256, dtype=np.uint8).reshape(16, 16).repeat(8, axis=0).repeat(8, axis=1)
+    for name in palettes:
+        yield name, coloured(swatches, name)
+    for background in bundle.backgrounds:
+        yield background.name, coloured(_overview(background), background.name.partition("-")[0])
+    for region in bundle.regions:
+        yield region.name, coloured(region.pixels, region.name.partition("/")[0])
+
+
+def write_sheet(bundle: Bundle, path: Path) -> None:
+    font = ImageFont.load_default()
+    placed = []
+    left = top = bottom = _GAP
+    for name, image in _pictures(bundle):
+        width = max(image.width, int(font.getlength(name)))
+        if left + width > _WIDTH - _GAP:
+            left, top = _GAP, bottom
+        placed.append((name, image, left, top))
+        left, bottom = left + width + _GAP, max(bottom, top + _CAPTION + image.height + _GAP)
+    sheet = Image.new("RGB", (_WIDTH, bottom), _PAPER)
+    draw = ImageDraw.Draw(sheet)
+    for name, image, left, top in placed:
+        draw.text((left, top), name, font=font)
+        sheet.paste(_BEHIND_ART, (left, top + _CAPTION, left + image.width, top + _CAPTION + image.height))
+        sheet.paste(image, (left, top + _CAPTION), image)
+    sheet.save(path, format="PNG")

@@ -1,0 +1,44 @@
+"""`twinbeam check`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from twinbeam.errors import TwinbeamError
+from twinbeam.player.options import game_folder
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", type=Path, help="the folder that holds main.py")
+    parser.add_argument(
+        "--flash",
+        metavar="MB",
+        type=int,
+        choices=(2, 4, 8, 16),
+        default=2,
+        help="the boards' flash (default 2)",
+    )
+    parser.add_argument("--sheet", metavar="FILE.png", type=Path, help="write a contact sheet of all the art")
+    parser.add_argument("--force", action="store_true", help="let the sheet replace a file that exists")
+
+
+def main(options: Namespace) -> int:
+    folder = game_folder(options.game)  # before the slow imports
+    if options.sheet and options.sheet.exists() and not options.force:
+        raise TwinbeamError(f"{options.sheet} exists; pass --force to replace it")
+    from twinbeam.check import Subject, Verdict, check_game
+    from twinbeam.check.sheet import write_sheet
+
+    try:
+        game = Subject(folder, options.flash << 20)
+        findings = check_game(game)
+        for finding in findings:
+            print(f"{finding.verdict.value:5} {finding.topic:12} {finding.text}")
+        if options.sheet and game.bundle:
+            write_sheet(game.bundle, options.sheet)
+    except OSError as error:
+        raise TwinbeamError(f"{error.filename}: {error.strerror}") from None
+    failed = any(finding.verdict is Verdict.FAILURE for finding in findings)
+    print(
+        f"{folder} will not run on the boards." if failed else f"{folder} fits and compiles for the boards."
+    )
+    return int(failed)
