@@ -7,6 +7,8 @@ from hypothesis import settings
 
 from twinbeam.errors import ToolMissing
 
+pytest_plugins = ["twinbeam.pytest_plugin"]
+
 # The same examples in every run, and no failure because the machine is busy.
 settings.register_profile("twinbeam", derandomize=True, deadline=None, suppress_health_check=["too_slow"])
 settings.load_profile("twinbeam")

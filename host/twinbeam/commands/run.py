@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from twinbeam.player.options import add_play_arguments, game_folder
+from twinbeam.player.options import add_play_arguments, add_record_argument, game_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_play_arguments(parser)
+    add_record_argument(parser)
     parser.add_argument("--headless", action="store_true", help="open no window and do not wait")
 
 

@@ -1,10 +1,11 @@
 """The options that `run` and `emulate` share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from twinbeam.errors import TwinbeamError
 from twinbeam.player.buttons import parse_press
+from twinbeam.player.replay import Replay
 
 _CONTROLS = """In a window: arrows or WASD steer, Z or Space is A, X is B, Enter is START, Backspace is
 SELECT, F11 fills the screen and Esc quits. Gamepads work as soon as they are plugged in."""
@@ -23,6 +24,19 @@ def add_play_arguments(parser: ArgumentParser) -> None:
         default=[],
         help="hold a button while those pictures are made, counted from 1; repeatable",
     )
+    parser.add_argument("--replay", metavar="FILE", type=_replay, help="take the buttons from a recording")
+    parser.set_defaults(record=None)
+
+
+def add_record_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--record", metavar="FILE", type=_record_path, help="write the buttons down, for --replay"
+    )
+
+
+def is_repeatable(options: Namespace) -> bool:
+    """Such a run starts with no saves and keeps none, so that it goes the same way every time."""
+    return bool(options.replay or options.record)
 
 
 def game_folder(path: Path) -> Path:
@@ -40,11 +54,31 @@ def _picture_number(text: str) -> int:
     return int(text)
 
 
+def _replay(text: str) -> Replay:
+    try:
+        return Replay.read(Path(text))
+    except TwinbeamError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
 def _shot_path(text: str) -> Path:
-    """Checked before playing, so that a long run is not wasted, nor a game's source overwritten."""
-    path = Path(text)
-    if path.suffix.lower() != ".png":
+    """The suffix keeps a slip of the hand from overwriting a game's source."""
+    if Path(text).suffix.lower() != ".png":
         raise ArgumentTypeError(f"{text!r} must end in .png")
+    return _writable(Path(text))
+
+
+def _record_path(text: str) -> Path:
+    path = Path(text)
+    if path.is_file() and path.stat().st_size:
+        _replay(text)  # A recording replaces only another recording.
+    return _writable(path)
+
+
+def _writable(path: Path) -> Path:
+    """Checked before playing, so that a long run is not wasted."""
+    if path.is_dir():
+        raise ArgumentTypeError(f"{path} is a folder")
     if not path.parent.is_dir():
         raise ArgumentTypeError(f"there is no folder {path.parent}")
     return path

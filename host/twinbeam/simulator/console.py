@@ -66,6 +66,10 @@ class Console:
         """The globals of the game's main.py."""
         return self._game.variables
 
+    def module(self, name: str) -> Any:
+        """One of the game's modules, such as "main", or of the console's, such as "gfx"; else None."""
+        return self._game.module(name)
+
     def firmware(self, name: str) -> Any:
         """One of the game chip's modules."""
         return self.game_board.table.load(name)

@@ -33,6 +33,12 @@ class Game:
         main = self._importer.modules.get("__main__")
         return vars(main) if main else {}
 
+    def module(self, name: str) -> Any:
+        """A module that the game has imported, or one of the console's; None if there is none."""
+        if name in chips.public_sources():
+            return self._load_firmware(name)
+        return self._importer.modules.get("__main__" if name == "main" else name)
+
     def _find(self, name: str) -> Any:
         return self._load_firmware(name) if name in chips.public_sources() else self._library.find(name)
 
