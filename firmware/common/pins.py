@@ -15,3 +15,4 @@ FRAME = 27  # from the video chip: high during slot 0
 # The game chip.
 STATUS_IN = 17  # UART0 RX
 FIRST_BUTTON = 2  # eight of them, to ground, in the order of pad's bits
+SPEAKER = 14  # PWM

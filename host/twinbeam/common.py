@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from common import limits as limits
     from common import link as link
     from common import pins as pins
+    from common import sound as sound
     from common import typeface as typeface
 
 
