@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from common import game_image as game_image
     from common import limits as limits
     from common import link as link
+    from common import motion_assets as motion_assets
     from common import pins as pins
     from common import sound as sound
     from common import typeface as typeface

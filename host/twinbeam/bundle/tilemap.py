@@ -84,13 +84,24 @@ class _Entries:
         return rows, columns
 
 
-def read_map(path: Path, tile_count: int) -> NDArray[np.uint16]:
+def _read_entries(path: Path) -> tuple[_Entries, NDArray[np.int64], tuple[int, int]]:
     entries = _Entries(path)
     if not len(entries.starts):
         raise fault(path, "the map has no rows", 1)
     values = entries.values()
     entries.refuse_gaps()
-    shape = entries.shape()
+    return entries, values, entries.shape()
+
+
+def read_grid(path: Path, highest: int, complaint: str) -> NDArray[np.uint8]:
+    """Small numbers in a map's grammar."""
+    entries, values, shape = _read_entries(path)
+    entries.refuse_first(values > highest, complaint)
+    return values.astype(np.uint8).reshape(shape)
+
+
+def read_map(path: Path, tile_count: int) -> NDArray[np.uint16]:
+    entries, values, shape = _read_entries(path)
     entries.refuse_first(values > ENTRY_BITS, f"sets reserved bits; an entry is at most {ENTRY_BITS:#x}")
     tiles = values & limits.TILE_ID
     entries.refuse_first(

@@ -1,0 +1,108 @@
+"""Plays a body's animation, and draws it."""
+
+from common.bitmap import FLIP_H, FLIP_V
+from common.motion_assets import ONCE, PINGPONG, Animation, Frame
+from hal import heap
+from kernel import address, inline, kernel, routine, size
+from rp2_game import display_list, library
+from rp2_game.bodies import ACTIVE, FINISHED, VISIBLE, Body, screen_x, screen_y, stage
+
+_TICKS_A_MS = 3
+_TICKS_A_PICTURE = 50
+
+
+@inline
+def _frames(animation: Animation) -> Frame:
+    return Frame(address(animation + 1))
+
+
+@kernel
+def set_frame(at: int, index: int, id: int, ms: int) -> None:
+    frame = _frames(Animation(at)) + index
+    frame.id, frame.ms = id, ms
+
+
+def make(count: int, mode: int) -> int:
+    """The address of a new animation with blank frames."""
+    at = heap.allocate(size(Animation) + count * size(Frame))
+    animation = Animation(at)
+    animation.count, animation.mode = count, mode
+    return at
+
+
+@kernel
+def frame_number(at: int) -> int:
+    body = Body(at)
+    if not body.animation:
+        return 0
+    return min(body.step, 2 * Animation(body.animation).count - 2 - body.step)
+
+
+@kernel
+def begin(at: int, animation: int) -> None:
+    """With no animation, the body keeps its image."""
+    body = Body(at)
+    body.animation, body.step, body.clock = animation, 0, 0
+    body.events &= ~FINISHED
+    if animation:
+        body.image = _frames(Animation(animation)).id
+
+
+@routine
+def advance(body: Body) -> None:
+    animation = Animation(body.animation)
+    steps = max(2 * animation.count - 2, 1) if animation.mode == PINGPONG else animation.count
+    clock = body.clock + _TICKS_A_PICTURE
+    while True:
+        frame = _frames(animation) + frame_number(address(body))
+        if clock < frame.ms * _TICKS_A_MS:
+            break
+        if body.step + 1 == steps and animation.mode == ONCE:
+            body.events |= FINISHED
+            break
+        clock -= frame.ms * _TICKS_A_MS
+        body.step = 0 if body.step + 1 == steps else body.step + 1
+    body.clock, body.image = clock, frame.id
+
+
+# A flipped image is mirrored about its hit box, so that turning round never moves the box into a wall.
+
+
+@kernel
+def image_x(at: int) -> int:
+    body = Body(at)
+    if body.flips & FLIP_H and library.is_bitmap(body.image):
+        return screen_x(body) + 2 * body.box_x + body.width - library.bitmap(body.image).width
+    return screen_x(body)
+
+
+@kernel
+def image_y(at: int) -> int:
+    body = Body(at)
+    if body.flips & FLIP_V and library.is_bitmap(body.image):
+        return screen_y(body) + 2 * body.box_y + body.height - library.bitmap(body.image).height
+    return screen_y(body)
+
+
+@kernel
+def draw_one(at: int) -> None:
+    body = Body(at)
+    if body.image >= 0 and body.flags & (ACTIVE | VISIBLE) == ACTIVE | VISIBLE:
+        display_list.sprite(body.image, image_x(at), image_y(at), body.flips)
+
+
+@kernel
+def draw(groups: int) -> None:
+    """One pass for each layer in use."""
+    layer = 0
+    while layer < 256:
+        next_layer, at = 256, stage().head.next
+        while at:
+            body = Body(at)
+            if body.group & groups:
+                if body.layer == layer:
+                    draw_one(at)
+                elif body.layer > layer:
+                    next_layer = min(next_layer, body.layer)
+            at = body.next
+        layer = next_layer

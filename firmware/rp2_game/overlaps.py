@@ -1,0 +1,83 @@
+"""Which bodies overlap, by their hit boxes or by their images' pixels. All is measured on the screen."""
+
+from common.bitmap import FLIP_H, FLIP_V, MAX_RUN, decode_row
+from kernel import Ptr8, address, inline, kernel, routine
+from rp2_game import library
+from rp2_game.animator import image_x, image_y
+from rp2_game.bodies import ACTIVE, Body, screen_x, screen_y
+from rp2_game.scratch import SCRATCH
+
+_SPAN = 640  # pixels compared at a time
+_FIRST_ROW = address(SCRATCH) + MAX_RUN
+_SECOND_ROW = _FIRST_ROW + _SPAN + MAX_RUN
+
+
+@routine
+def _decode(body: Body, x: int, y: int, count: int, out: int) -> None:
+    """`x` and `y` count from the corner of the image as it shows. A flipped span comes out backwards."""
+    info = library.bitmap(body.image)
+    row = info.height - 1 - y if body.flips & FLIP_V else y
+    first = info.width - x - count if body.flips & FLIP_H else x
+    decode_row(info.format, library.BUNDLE + info.data, info.width, row, first, count, out)
+
+
+@routine
+def _pixels_meet(a: Body, b: Body) -> bool:
+    if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
+        return False
+    ax, ay, bx, by = image_x(address(a)), image_y(address(a)), image_x(address(b)), image_y(address(b))
+    one, other = library.bitmap(a.image), library.bitmap(b.image)
+    right, bottom = min(ax + one.width, bx + other.width), min(ay + one.height, by + other.height)
+    opposed = (a.flips ^ b.flips) & FLIP_H
+    for x in range(max(ax, bx), right, _SPAN):
+        count = min(right - x, _SPAN)
+        for y in range(max(ay, by), bottom):
+            _decode(a, x - ax, y - ay, count, _FIRST_ROW)
+            _decode(b, x - bx, y - by, count, _SECOND_ROW)
+            for i in range(count):
+                if Ptr8(_FIRST_ROW)[i] and Ptr8(_SECOND_ROW)[count - 1 - i if opposed else i]:
+                    return True
+    return False
+
+
+@inline
+def _boxes_meet(x: int, y: int, a: Body, b: Body) -> bool:
+    """`x` and `y` are the corner of a's box."""
+    across = screen_x(b) + b.box_x - x
+    if across >= a.width or across <= -b.width:
+        return False
+    down = screen_y(b) + b.box_y - y
+    return down < a.height and down > -b.height
+
+
+@kernel
+def meet(one: int, other: int, pixels: bool) -> bool:
+    a, b = Body(one), Body(other)
+    if one == other or not a.flags & b.flags & ACTIVE:
+        return False
+    return _pixels_meet(a, b) if pixels else _boxes_meet(screen_x(a) + a.box_x, screen_y(a) + a.box_y, a, b)
+
+
+@kernel
+def next_met(one: int, after: int, groups: int, pixels: bool) -> int:
+    """The slot of the next body in these groups that overlaps `one`, or -1."""
+    a, at = Body(one), Body(after).next
+    x, y = screen_x(a) + a.box_x, screen_y(a) + a.box_y
+    while at and a.flags & ACTIVE:
+        b = Body(at)
+        if b.group & groups and b.flags & ACTIVE and at != one:
+            if _pixels_meet(a, b) if pixels else _boxes_meet(x, y, a, b):
+                return b.slot
+        at = b.next
+    return -1
+
+
+@kernel
+def next_meeting(after: int, head: int, groups: int, others: int, pixels: bool) -> int:
+    """The slot of the next body in `groups` that overlaps one in `others`, or -1."""
+    at = Body(after).next
+    while at:
+        if Body(at).group & groups and next_met(at, head, others, pixels) >= 0:
+            return Body(at).slot
+        at = Body(at).next
+    return -1
