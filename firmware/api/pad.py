@@ -1,5 +1,8 @@
 """The pad's buttons, sampled once a frame. Buttons joined with `|` mean any of them."""
 
+from rp2_game import buttons as _buttons
+from rp2_game.checks import within as _within
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
 
@@ -12,8 +15,11 @@ if TYPE_CHECKING:
     def released(button: int, /) -> bool:
         """Whether the button came up since the last frame."""
 
+    def repeat(button: int, /) -> bool:
+        """Whether the button went down, or has been held long enough to count again."""
+
 else:
-    from rp2_game.buttons import held, pressed, released  # noqa: F401
+    from rp2_game.buttons import held, pressed, released, repeat  # noqa: F401
 
 UP = 1
 DOWN = 2
@@ -23,3 +29,10 @@ A = 16
 B = 32
 START = 64
 SELECT = 128
+
+
+def set_repeat(delay_ms: int, rate_ms: int) -> None:
+    """Set the time before a held button first repeats, and between repeats: at first 300 and 100."""
+    _within("delay_ms", delay_ms, 0, 60_000)
+    _within("rate_ms", rate_ms, 0, 60_000)
+    _buttons.set_repeat(delay_ms, rate_ms)

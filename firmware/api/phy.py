@@ -76,7 +76,9 @@ class Animation:
         self._at = at
 
 
-def animation(frames: "str | Sequence[int | str]", ms: "int | Sequence[int]" = 100, mode: str = "loop") -> Animation:
+def animation(
+    frames: "str | Sequence[int | str]", ms: "int | Sequence[int]" = 100, mode: str = "loop"
+) -> Animation:
     """The bundle's animation "group/name", or one made of these ids or regions' names."""
     if isinstance(frames, str):
         return _animations.get(frames) or _named_animation(frames)
@@ -146,7 +148,7 @@ class _Gone:
 
 
 class Actor:
-    """An image or an animation at (x, y), its top left corner, in the world or with `screen` on the screen."""
+    """An image or an animation with its top left corner at (x, y): in the world, or on the `screen`."""
 
     _body: "_bodies.Body" = _Gone()  # type: ignore[assignment]
     _at: int = _Gone()  # type: ignore[assignment]
@@ -370,11 +372,12 @@ class Actor:
 
 
 def _sweep() -> None:
-    while _removed:
-        actor = _removed.pop()
-        _by_slot[actor._body.slot] = None
-        del actor._body, actor._at
-        actor._gone = True
+    for index in range(len(_removed) - 1, -1, -1):
+        actor = _removed[index]
+        if not actor._body.visits:
+            _by_slot[actor._body.slot] = None
+            del _removed[index], actor._body, actor._at
+            actor._gone = True
     _bodies.sweep()
 
 
@@ -413,6 +416,17 @@ def sprite(actor: Actor) -> "list[Any]":
     return arguments
 
 
+def _visit(function: "Callable[..., object]", a: Actor, b: Actor) -> None:
+    """Call it with one actor or two, which keep their places in the list whatever it does."""
+    a._body.visits += 1
+    b._body.visits += 1
+    try:
+        function(a) if a is b else function(a, b)
+    finally:
+        a._body.visits -= 1
+        b._body.visits -= 1
+
+
 def collide(groups: int, others: int, function: "Callable[[Any, Any], object]", pixels: bool = False) -> None:
     """Call `function(a, b)` once for each overlapping pair, with a in `groups` and b in `others`."""
     slot = _overlaps.next_meeting(_head, _head, groups, others, pixels)
@@ -422,7 +436,7 @@ def collide(groups: int, others: int, function: "Callable[[Any, Any], object]", 
         while met >= 0:
             b = _by_slot[met]
             if met > slot or not (a._body.group & others and b._body.group & groups):
-                function(a, b)
+                _visit(function, a, b)
             met = _overlaps.next_met(a._at, b._at, others, pixels)
         slot = _overlaps.next_meeting(a._at, _head, groups, others, pixels)
 
@@ -432,7 +446,7 @@ def each(groups: int, function: "Callable[[Any], object]") -> None:
     slot = _bodies.following(_head, groups, _bodies.ACTIVE)
     while slot >= 0:
         actor = _by_slot[slot]
-        function(actor)
+        _visit(function, actor, actor)
         slot = _bodies.following(actor._at, groups, _bodies.ACTIVE)
 
 

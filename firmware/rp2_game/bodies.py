@@ -1,7 +1,23 @@
 """The actors as kernels see them: a list of bodies in the order of their making, on the game's heap."""
 
 from hal import heap
-from kernel import I16, I32, U8, U16, Array, Bytes, Ptr32, Record, address, array, inline, kernel, lsr, region, size
+from kernel import (
+    I16,
+    I32,
+    U8,
+    U16,
+    Array,
+    Bytes,
+    Ptr32,
+    Record,
+    address,
+    array,
+    inline,
+    kernel,
+    lsr,
+    region,
+    size,
+)
 from rp2_game.views import NEXT
 
 FRACTION = 8  # positions and speeds count 256ths of a pixel
@@ -53,6 +69,7 @@ class Body(Record):
     animation: I32  # an address, or 0 for a still image
     clock: I32  # thirds of a millisecond into the frame
     step: U16  # the frames shown since the animation began or came round
+    visits: U16  # the game's functions that are being called for it; the list must not lose it meanwhile
 
 
 class Stage(Record):
@@ -147,7 +164,7 @@ def sweep() -> None:
     before = stage().head
     while before.next:
         body = Body(before.next)
-        if body.flags & REMOVED:
+        if body.flags & REMOVED and not body.visits:
             before.next, body.next = body.next, stage().spare
             stage().spare = address(body)
         else:

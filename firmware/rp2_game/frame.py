@@ -73,4 +73,4 @@ def flip() -> None:
     if palettes.step_fade():
         palettes.activate(COLOURS.target_index)
     present(1)
-    buttons.sample(game_io.buttons())
+    buttons.sample(game_io.settled_buttons(buttons.held_now()))

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from twinbeam.bundle.animations import read_animations
 from twinbeam.bundle.font import read_fonts
 from twinbeam.bundle.model import Asset, Bundle
+from twinbeam.bundle.solids import read_solids
 
 # Each finds its own files in the game's folder, checks them against the art, and raises BundleError.
-_READERS: list[Callable[[Path, Bundle], Iterable[Asset]]] = [read_fonts]
+_READERS: list[Callable[[Path, Bundle], Iterable[Asset]]] = [read_fonts, read_animations, read_solids]
 
 
 def read_assets(folder: Path, art: Bundle) -> list[Asset]:

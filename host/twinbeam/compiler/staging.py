@@ -36,6 +36,9 @@ def stage(sources: Mapping[str, Path], out: Path) -> Staged:
     language = table.language
     modules = {name: Folder(name, table) for name in sources if name != "kernel"}
     fields = Pruner(modules, table).attributes
+    # A string may name a field too, for getattr().
+    nodes = (node for module in modules.values() for node in ast.walk(module.tree))
+    fields |= {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     called = [
         found
         for m in modules.values()

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 _PC_ONLY_FOLDERS = {"art", "tests", "__pycache__", "venv", "node_modules"}
 _PC_ONLY_SUFFIXES = {
+    *(".anim", ".solid"),
     *(".png", ".gif", ".bmp", ".jpg", ".jpeg", ".ase", ".aseprite", ".xcf", ".psd", ".ttf", ".bdf"),
     *(".pal", ".gpl", ".act", ".atlas", ".tmx", ".tsx", ".tmj", ".wav", ".md", ".uf2", ".zip", ".pyc"),
     ".replay",

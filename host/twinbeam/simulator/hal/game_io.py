@@ -8,3 +8,7 @@ report = BOARD.report
 
 def buttons() -> int:
     return BOARD.buttons
+
+
+def settled_buttons(held: int) -> int:
+    return BOARD.buttons

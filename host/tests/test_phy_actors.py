@@ -1,0 +1,223 @@
+"""Actors' animations, pictures, overlaps and lives."""
+
+import json
+
+import numpy as np
+import pytest
+from games import assert_same_picture, make_bundle, make_game, open_console, random_bitmap
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from twinbeam.bundle import read_bundle
+from twinbeam.errors import BundleError
+
+_rng = np.random.default_rng(2)
+ART = {
+    "game/a": random_bitmap(_rng, 9, 7, "noise") * (_rng.random((7, 9)) < 0.2),
+    "game/b": random_bitmap(_rng, 30, 21, "disc"),
+    "game/c": np.tril(random_bitmap(_rng, 24, 18, "flat")),
+    "game/d": random_bitmap(_rng, 3, 2, "solid"),
+    "game/e": np.tril(_rng.integers(1, 4, (40, 40))),
+    "game/wide": np.arange(1400).reshape(2, 700) % 690 == 0,
+}
+ANIMATIONS = {
+    "walk": {"frames": ["a", "b", "c"]},
+    "burst": {"frames": ["a", "b"], "ms": [50, 100], "mode": "once"},
+}
+
+
+@pytest.fixture(scope="module")
+def console(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("phy")
+    (folder / "game.anim").write_text(json.dumps(ANIMATIONS), encoding="utf-8-sig")
+    with open_console(folder, make_bundle(ART)) as console:
+        yield console
+
+
+def fresh(console):
+    phy = console.firmware("phy")
+    phy.clear()
+    console.gfx.camera(0, 0)
+    return phy
+
+
+@pytest.fixture
+def phy(console):
+    return fresh(console)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.integers(1, 120), min_size=1, max_size=5), st.sampled_from(["loop", "once", "pingpong"]))
+def test_animations_keep_time(console, times, mode):
+    phy, names = fresh(console), list(ART)[: len(times)]
+    actor = phy.Actor(phy.animation(names, times, mode))
+    order = list(range(len(times)))
+    order += order[-2:0:-1] if mode == "pingpong" else []
+    by_ms = [frame for frame in order for _ in range(times[frame])]
+    for picture in range(50):
+        ms = picture * 1000 // 60
+        frame = by_ms[min(ms, len(by_ms) - 1) if mode == "once" else ms % len(by_ms)]
+        assert (actor.frame, actor.image) == (frame, console.gfx.id(names[frame]))
+        assert actor.finished == (mode == "once" and ms >= len(by_ms))
+        phy.step()
+
+
+def test_play_goes_on_unless_it_is_restarted(phy):
+    actor = phy.Actor("game/walk")
+    for _ in range(6):
+        actor.play("game/walk")
+        phy.step()
+    assert actor.frame == 1
+    actor.play("game/walk", restart=True)
+    assert actor.frame == 0
+    assert phy.animation(["game/a"], 5) is phy.animation([actor.image], [5])
+
+
+def test_drawing_follows_camera_facing_and_layers(console, phy):
+    gfx = console.gfx
+    front = phy.Actor("game/c", 105, 52, layer=200)
+    turned = phy.Actor("game/b", 100.75, 50, box=(2, 0, 10, 21), facing=-1)
+    fixed = phy.Actor("game/e", 20, 30, screen=True, flags=gfx.FLIP_V)
+    hidden = phy.Actor("game/b", 110, 50, visible=False)
+    gfx.camera(70, 10)
+    phy.draw()
+    drawn = console.flip()
+    gfx.sprite(gfx.id("game/b"), 14, 40, gfx.FLIP_H)
+    gfx.sprite(gfx.id("game/e"), 20, 30, gfx.FLIP_V)
+    gfx.sprite(gfx.id("game/c"), 35, 42)
+    assert_same_picture(drawn, console.flip())
+    for actor in (turned, fixed, hidden, front):
+        gfx.sprite(*phy.sprite(actor))
+    assert drawn.any()
+    assert_same_picture(drawn, console.flip())
+
+
+placed = st.tuples(
+    st.sampled_from(list(ART)), st.integers(0, 24), st.integers(0, 18), st.integers(0, 3), st.booleans()
+)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(placed, placed)
+def test_overlaps_match_sets_of_pixels(console, one, other):
+    phy, actors, boxes, pixels = fresh(console), [], [], []
+    console.gfx.camera(-300, 17)
+    for name, x, y, flags, screen in (one, other):
+        shown = ART[name][:: -1 if flags & 2 else 1, :: -1 if flags & 1 else 1]
+        boxes.append({(y + row, x + column) for row, column in np.ndindex(shown.shape)})
+        pixels.append({(y + row, x + column) for row, column in np.argwhere(shown).tolist()})
+        actors.append(phy.Actor(name, x + 300 * screen, y - 17 * screen, flags=flags, screen=screen))
+    a, b = actors
+    assert a.overlaps(b) == (b.hit() is a) == bool(boxes[0] & boxes[1])
+    assert a.overlaps(b, pixels=True) == (b.hit(pixels=True) is a) == bool(pixels[0] & pixels[1])
+
+
+@pytest.mark.parametrize(("flags", "x"), [(0, 690), (1, 9)])
+def test_pixels_meet_beyond_a_screen_of_width(phy, flags, x):
+    wide, dot = phy.Actor("game/wide", flags=flags), phy.Actor("game/d", x, -1)
+    assert wide.overlaps(dot, pixels=True)
+    dot.x += 1
+    assert not wide.overlaps(dot, pixels=True)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(st.integers(0, 20), st.integers(1, 7)), max_size=12),
+    st.integers(1, 7),
+    st.integers(1, 7),
+)
+def test_collide_reports_each_pair_once(console, places, groups, others):
+    phy, pairs = fresh(console), []
+    actors = [phy.Actor("game/a", x, 0, group=group) for x, group in places]
+    phy.collide(groups, others, lambda a, b: pairs.append((a, b)))
+    assert all(a.group & groups and b.group & others for a, b in pairs)
+    wanted = {
+        frozenset((a, b))
+        for a in actors
+        for b in actors
+        if a is not b and a.group & groups and b.group & others and abs(a.x - b.x) < 9
+    }
+    assert len(pairs) == len(wanted) and set(map(frozenset, pairs)) == wanted
+
+
+def test_a_spent_bullet_hits_no_more_whatever_its_function_does(phy):
+    targets = [phy.Actor("game/a", group=2) for _ in range(3)]
+    for _ in range(2):
+        phy.Actor("game/a")
+
+    def strike(bullet, target):
+        bullet.remove()
+        target.remove()
+        phy.step()
+        phy.Actor("game/a", group=4)
+
+    phy.collide(1, 2, strike)
+    assert phy.actors(3) == targets[2:] and phy.count(4) == 2
+
+
+def test_spawn_reuses_what_has_ended(phy):
+    spark = phy.Actor("game/burst", active=False, until=phy.FINISHED)
+    shot = phy.Actor("game/d", -20, 5, vx=10, group=2, until=phy.OFF_SCREEN)
+    for _ in range(2):
+        assert phy.spawn(1, 5, 6, 1) is spark and phy.spawn(1, 0, 0) is None
+        while spark.active:
+            phy.step()
+        assert (spark.x, spark.y) == (14, 6)
+    while shot.active:
+        phy.step()
+    assert shot.x == 640
+
+
+def test_the_limit_and_removed_actors(phy):
+    actors = [phy.Actor(None, x) for x in range(256)]
+    with pytest.raises(ValueError, match="at most 256"):
+        phy.Actor()
+    actors[7].remove()
+    assert actors[7].x == 7
+    newest = phy.Actor()
+    actors[7].remove()
+    assert not actors[7].active and phy.actors() == [*actors[:7], *actors[8:], newest]
+    with pytest.raises(ValueError, match="was removed"):
+        actors[7].x = 1
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        ("Actor('game/wlak')", ValueError, "no animation 'game/wlak'; the bundle has: game/burst, game/walk"),
+        ("Actor(1000)", ValueError, "no bitmap 1000"),
+        ("Actor(gravty=1)", TypeError, "no attribute 'gravty'"),
+        ("Actor(vx=float('nan'))", ValueError, "vx must be from -4096 to 4096"),
+        ("Actor(x='1')", TypeError, "x must be a number"),
+        ("Actor(box=(0, 0, 0, 1))", ValueError, "width must be from 1"),
+        ("animation(['game/a'], [1, 2])", ValueError, "as many times"),
+        ("animation([None])", ValueError, "no bitmap None"),
+        ("animation(['game/a'], 0)", ValueError, "time in ms"),
+        ("mark(3, 1)", ValueError, "the kind"),
+    ],
+)
+def test_mistakes_are_named(phy, call, error, message):
+    with pytest.raises(error, match=message):
+        eval(call, dict(vars(phy)))
+    assert phy.count() == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('{"x":\n{]', "game.anim, line 2: not JSON"),
+        ("[]", "it must hold"),
+        ('{"x": {"frames": ["a"]}, "x": {}}', "'x' stands twice"),
+        ('{"x": {"frames": ["z"]}}', "'x' has the frame 'z', which is not a region"),
+        ('{"x": {"frames": []}}', "needs .frames."),
+        ('{"x": {"frames": ["a"], "ms": [1, 2]}}', "1 frames but 2 times"),
+        ('{"x": {"frames": ["a"], "ms": 0}}', "has the time 0"),
+        ('{"x": {"frames": ["a"], "mode": "bounce"}}', "the modes are loop, once, pingpong"),
+        ('{"x": {"frames": ["a"], "fps": 3}}', "has 'fps'"),
+    ],
+)
+def test_a_bad_animation_file_is_refused(tmp_path, text, complaint):
+    make_game(tmp_path, bundle=make_bundle({"game/a": [[1]]}))
+    (tmp_path / "game.anim").write_text(text)
+    with pytest.raises(BundleError, match=complaint):
+        read_bundle(tmp_path)
