@@ -87,7 +87,7 @@ def animation(
         raise ValueError(f"the mode is 'loop', 'once' or 'pingpong', not {mode!r}")
     ids = tuple([_bitmap(frame) for frame in frames])
     _within("the number of frames", len(ids), 1, _assets.MAX_FRAMES)
-    times = tuple(ms) if isinstance(ms, (list, tuple)) else (ms,) * len(ids)
+    times: Any = tuple(ms) if isinstance(ms, (list, tuple)) else (ms,) * len(ids)
     if len(times) != len(ids):
         raise ValueError(f"{len(ids)} frames need as many times, not {len(times)}")
     for time in times:
@@ -115,7 +115,7 @@ def _named_animation(name: str) -> Animation:
 
 def _bit(field: str, bit: int, settable: bool = True) -> "Any":
     def read(actor: "Actor") -> bool:
-        return getattr(actor._body, field) & bit != 0
+        return bool(getattr(actor._body, field) & bit)
 
     def write(actor: "Actor", on: bool) -> None:
         bits = getattr(actor._body, field)

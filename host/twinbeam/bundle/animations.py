@@ -14,7 +14,7 @@ from twinbeam.common import limits, motion_assets
 
 MAX_ANIM_BYTES = 1024 * 1024
 MODES = {"loop": motion_assets.LOOP, "once": motion_assets.ONCE, "pingpong": motion_assets.PINGPONG}
-_DEFAULTS = {"frames": None, "ms": 100, "mode": "loop"}
+_DEFAULTS: dict[str, Any] = {"frames": None, "ms": 100, "mode": "loop"}
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
