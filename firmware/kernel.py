@@ -160,8 +160,8 @@ def unmask_interrupts() -> None:
     """CPSIE. Chip only."""
 
 
-def entry_point(realtime_kernel: Callable[..., object]) -> int:
-    """A kernel's Thumb address. Chip only."""
+def entry_point(handler: Callable[..., object]) -> int:
+    """The Thumb address of a real-time kernel or a routine. Chip only."""
 
 
 def move(destination: int, source: int, length: int) -> None:

@@ -25,6 +25,7 @@ class GameHeader(Record):
     bundle_bytes: I32
     code: I32  # flash offset
     code_bytes: I32
+    name: I32  # the CRC-32 of the game's name, which keeps its saves apart
 
 
 class BundleHeader(Record):

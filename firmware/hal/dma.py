@@ -2,6 +2,7 @@
 
 from kernel import Register, inline
 
+SOUND = 0
 BYTES = 5
 # Channels 6 to 8 move words.
 LINK = 9

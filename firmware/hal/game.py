@@ -10,6 +10,7 @@ from pio_programs import LINK_SEND
 from uctypes import bytearray_at
 
 from hal import game_io, game_link, pio
+from hal.halt import silence
 
 _FOLDER = "/rom"
 _MAIN = "_main"  # the game's main.py: the firmware has the name `main`
@@ -35,4 +36,6 @@ def run(code: int, length: int) -> None:
         sys.print_exception(error, trace)  # type: ignore[attr-defined]
         game_io.report(trace.getvalue())
         return
+    finally:
+        silence()
     game_io.report("The game has ended.\n")

@@ -1,11 +1,17 @@
 """Stops all that runs by itself: a soft reset leaves core 1, DMA and PIO going."""
 
-from hal import core1, dma, pio, stream
+from hal import core1, dma, pio, speaker, stream
 from kernel import kernel
 
 
 @kernel
+def silence() -> None:
+    speaker.switch_off()
+
+
+@kernel
 def halt() -> None:
+    silence()
     core1.stop()
     pio.block(pio.VGA)[pio.CONTROL] = 0
     pio.block(pio.LINK)[pio.CONTROL] = 0

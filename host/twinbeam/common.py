@@ -1,6 +1,7 @@
 """The firmware's declarations that the PC shares, such as limits and flash formats."""
 
 import functools
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from twinbeam.chips import modules_in
@@ -19,13 +20,14 @@ if TYPE_CHECKING:
     from common import link as link
     from common import motion_assets as motion_assets
     from common import pins as pins
+    from common import score as score
     from common import sound as sound
     from common import typeface as typeface
 
 
 @functools.cache
 def _table() -> ModuleTable:
-    return ModuleTable(modules_in(FIRMWARE / "common", "common"), Memory(), "python")
+    return ModuleTable(modules_in(FIRMWARE / "common", "common"), Memory(), "python", import_module)
 
 
 if not TYPE_CHECKING:

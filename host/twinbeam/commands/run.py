@@ -15,6 +15,9 @@ def main(options: Namespace) -> int:
     game = game_folder(options.game)  # before the slow imports
     from twinbeam.player.loop import play
     from twinbeam.simulator.console import Console
+    from twinbeam.simulator.save_file import usual_save_file
 
-    with Console(game) as console:
+    # A replay has to start from the same state every time.
+    saves = None if options.replay or options.record else usual_save_file(game)
+    with Console(game, saves=saves) as console:
         return play(console, options, window_title=None if options.headless else game.resolve().name)

@@ -351,8 +351,8 @@ class Expressions(ABC):
                     return integer(kind.fields[field][0])
             case "entry_point", [target]:
                 kernel = self.outside(target)
-                if not isinstance(kernel, Kernel) or "realtime" not in kernel.marks:
-                    raise self.error("entry_point() takes a @realtime kernel")
+                if not isinstance(kernel, Kernel) or not kernel.marks & {"realtime", "routine"}:
+                    raise self.error("entry_point() takes a @realtime kernel or a @routine")
                 return integer(build.special(name, [kernel.symbol]))
             case _, arguments if _SPECIAL_ARGUMENTS.get(name) == len(arguments):
                 build.special(name, [self.number(argument) for argument in arguments])

@@ -9,6 +9,7 @@ _PC_ONLY_SUFFIXES = {
     *(".png", ".gif", ".bmp", ".jpg", ".jpeg", ".ase", ".aseprite", ".xcf", ".psd", ".ttf", ".bdf"),
     *(".pal", ".gpl", ".act", ".atlas", ".tmx", ".tsx", ".tmj", ".wav", ".md", ".uf2", ".zip", ".pyc"),
     ".replay",
+    ".notes",
 }
 
 

@@ -1,5 +1,6 @@
 """A whole game, ready for flash."""
 
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from twinbeam.packer.bundle import PackedBundle, pack_bundle, record_bytes
 class GameImage:
     bundle: PackedBundle
     code: bytes
+    name: str = ""
 
     @property
     def code_offset(self) -> int:
@@ -34,6 +36,7 @@ class GameImage:
             bundle_bytes=len(self.bundle.data),
             code=self.code_offset,
             code_bytes=len(self.code),
+            name=zlib.crc32(self.name.encode(errors="replace")),
         )
         return {
             flash_map.GAME: self.bundle.data,
@@ -49,7 +52,7 @@ class GameImage:
 
 def pack_game(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_FLASH_BYTES) -> GameImage:
     """Raises BundleError if the art is broken or the game does not fit."""
-    image = GameImage(pack_bundle(read_bundle(game)), code)
+    image = GameImage(pack_bundle(read_bundle(game)), code, game.resolve().name)
     if image.end > flash_bytes:
         raise BundleError(
             f"{game}: the game takes {image.end - flash_map.GAME} bytes of flash "
@@ -64,4 +67,5 @@ def pack_or_refusal(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_F
     try:
         return pack_game(game, code, flash_bytes)
     except BundleError as error:
-        return GameImage(pack_bundle(Bundle([default_palette()], [], []), refusal=str(error)), code)
+        refused = pack_bundle(Bundle([default_palette()], [], []), refusal=str(error))
+        return GameImage(refused, code, game.resolve().name)

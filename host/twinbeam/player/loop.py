@@ -75,6 +75,8 @@ def _run(console: Playable, options: Namespace, window: "Window | None", recordi
                 window.linger(console.picture)
             return
         if window:
+            if samples := getattr(console, "samples", None):  # the emulator is too slow to listen to
+                window.speakers.play(samples())
             window.show(console.picture)
 
 

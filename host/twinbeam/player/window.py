@@ -10,6 +10,7 @@ from twinbeam.common import limits
 from twinbeam.errors import TwinbeamError
 from twinbeam.picture import Picture, to_rgba
 from twinbeam.player.controls import Controls
+from twinbeam.player.speakers import Speakers
 
 SIZE = (limits.WIDTH, limits.HEIGHT)
 FRAME_SECONDS = 1 / 60
@@ -30,11 +31,13 @@ class Window:
             print("twinbeam: there is no display, so the game plays unseen; Ctrl-C stops it", file=sys.stderr)
         self._canvas = pygame.Surface(SIZE, 0, self._window.get_surface())
         self._controls = Controls()
+        self.speakers = Speakers()
         self._fullscreen = False
         self._due = time.perf_counter()
         self.dismissed = False
 
     def close(self) -> None:
+        self.speakers.close()
         self._window.destroy()
         pygame.quit()
 

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twinbeam import chips
-from twinbeam.common import flash_map, limits
+from twinbeam.common import flash_map, limits, sound
 from twinbeam.packer.image import pack_or_refusal
 from twinbeam.picture import Picture
 from twinbeam.simulator.board import Board, KernelMode
 from twinbeam.simulator.game import Game
+from twinbeam.simulator.save_file import SaveFile
 from twinbeam.simulator.stdlib import StandardLibrary
 from twinbeam.simulator.watchdog import Watchdog
 
@@ -20,18 +22,25 @@ class Console:
     """Plays the game in a folder, a picture at a time."""
 
     def __init__(
-        self, game: Path, flash_bytes: int = flash_map.PICO_FLASH_BYTES, kernels: KernelMode = "jit"
+        self,
+        game: Path,
+        flash_bytes: int = flash_map.PICO_FLASH_BYTES,
+        kernels: KernelMode = "jit",
+        saves: Path | None = None,
     ) -> None:
+        """`saves` is a file that keeps the game's saves between runs."""
         self.frame = 0
         self.faults: list[str] = []
         # For tests of the link: given a frame's packets, or a status, it may spoil them.
         self.on_packets: Callable[[memoryview], None] = lambda packets: None
         self.on_status: Callable[[memoryview], None] = lambda status: None
         self._slept = 0
+        self._levels = bytearray()
         library = StandardLibrary(self._microseconds, self._sleep, game)
         self.game_board = Board(chips.GAME, flash_bytes, library.find, kernels)
         self.video_board = Board(chips.VIDEO, flash_bytes, library.find, kernels)
         self.game_board.nor.preload(pack_or_refusal(game, b"", flash_bytes).game_flash())
+        self._save_file = SaveFile(saves, self.game_board.nor)
         self._game = Game(game, library, self.game_board.table.load)
         self.game_board.run_game = self._game.run
         self.game_board.start(self.firmware("rp2_game.launcher").play)
@@ -55,6 +64,7 @@ class Console:
         self._watchdog.close()
         self.game_board.stop()
         self.video_board.stop()
+        self._save_file.update()
 
     @property
     def picture(self) -> Picture:
@@ -70,6 +80,10 @@ class Console:
         """One of the game's modules, such as "main", or of the console's, such as "gfx"; else None."""
         return self._game.module(name)
 
+    def samples(self) -> NDArray[np.int16]:
+        """The sound of the last step, at sound.RATE."""
+        return np.asarray(np.frombuffer(self._levels, np.int16) << 16 - sound.LEVEL_BITS, np.int16)
+
     def firmware(self, name: str) -> Any:
         """One of the game chip's modules."""
         return self.game_board.table.load(name)
@@ -77,9 +91,11 @@ class Console:
     def step(self, buttons: int = 0) -> bool:
         """Make the next picture with these buttons held. False once the game has ended."""
         self.game_board.buttons = buttons
+        self._levels.clear()
         while True:
             with self._watchdog:
                 self.game_board.resume()
+            self._save_file.update()
             if not self.game_board.running:
                 return False
             self.run_frame()
@@ -90,6 +106,7 @@ class Console:
     def run_frame(self) -> None:
         """Run the link and the display for one frame, while the game stands still."""
         sender, receiver = self.game_board.memory.port, self.video_board.memory.port
+        self._levels += self.firmware("hal.game_sound").next_block()
         self.game_board.run_frame()
         receiver[self._packets] = sender[self._packets]
         self.on_packets(receiver[self._packets])

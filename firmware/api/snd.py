@@ -1,0 +1,132 @@
+"""Sound: four voices for effects, and one track of music. A sound is given by its name or its id."""
+
+from common.sound import PHASE_BITS, PREFIX, RATE, TICKS_A_SECOND, WAVES
+from hal import game_sound, heap
+from kernel import view
+from rp2_game import library, mixer
+from rp2_game.checks import wrong_type
+from rp2_game.library import ASSETS
+from rp2_game.synth import UNITY
+
+_FIRST_PATTERN = 1 << 16  # the ids below are the bundle's assets
+_PITCH_OF_64_HZ = (64 << PHASE_BITS) // RATE
+_GAINS_KEPT = 16
+
+# Joining a name and multiplying a float both allocate, so their results are kept.
+_places: "dict[str | int, int]" = {}
+_gains: dict[float, int] = {}
+_patterns: dict[str, int] = {}
+
+
+def id(name: str) -> int | None:
+    """The id of one of the bundle's sounds, or None."""
+    if not isinstance(name, str):
+        raise wrong_type("the name of a sound", "a str", name)
+    index = library.find(ASSETS, PREFIX + name)
+    return None if index < 0 else index
+
+
+def notes(pattern: str) -> int:
+    """Compile a note pattern into the heap, and return its id. The same text gives the same id."""
+    if not isinstance(pattern, str):
+        raise wrong_type("a pattern", "a str", pattern)
+    if pattern not in _patterns:
+        from common.score import compile_score
+
+        score = compile_score(pattern)
+        place = heap.allocate(len(score))
+        view(place, len(score))[:] = score
+        _places[_FIRST_PATTERN + len(_patterns)] = place
+        _patterns[pattern] = _FIRST_PATTERN + len(_patterns)
+    return _patterns[pattern]
+
+
+def play(sound: str | int, volume: float = 1.0) -> None:
+    """Play an effect. If no voice is free, it takes the one that is nearest to its end."""
+    place, gain = _place(sound), _gain(volume)
+    _start()
+    mixer.play(place, gain)
+
+
+def tone(hz: float, ms: float = 100, volume: float = 1.0, wave: str = "square", to: float = 0) -> None:
+    """Play one note as an effect. With `to`, it slides to that frequency."""
+    if wave not in WAVES:
+        raise ValueError(f"no wave '{wave}'; there are: " + ", ".join(WAVES))
+    ticks = max(1, _whole("ms", ms, 1, 1, 60_000) * TICKS_A_SECOND // 1000)
+    first, gain = _pitch("hz", hz), _gain(volume)
+    change = _pitch("to", to) - first if to else 0
+    _start()
+    mixer.tone(first, change // ticks if change > 0 else -(-change // ticks), ticks, WAVES.index(wave), gain)
+
+
+def music(sound: str | int | None, volume: float = 1.0, loop: bool = True) -> None:
+    """Play the music, or with None stop it. Music that is playing already goes on, at this volume."""
+    place, gain = 0 if sound is None else _place(sound), _gain(volume)
+    _start()
+    mixer.music(place, gain, bool(loop))
+
+
+def stop(sound: str | int | None = None) -> None:
+    """Stop that sound, or all sounds and the music."""
+    mixer.stop(0 if sound is None else _place(sound))
+
+
+def playing(sound: str | int | None = None) -> bool:
+    """Whether that sound, or any, has yet to end."""
+    return mixer.playing(0 if sound is None else _place(sound))
+
+
+def volume(volume: float) -> None:
+    """Scale everything, from 0 to 1."""
+    gain = _gain(volume)
+    _start()
+    mixer.set_master(gain)
+
+
+def _start() -> None:
+    if mixer.bytes_wanted():
+        mixer.settle(heap.allocate(mixer.bytes_wanted()))
+    game_sound.start()
+
+
+def _whole(name: str, value: float, scale: int, low: int, high: int) -> int:
+    if not (isinstance(value, int) or isinstance(value, float)):
+        raise wrong_type(name, "a number", value)
+    if not low <= value <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+    return round(value * scale)
+
+
+def _pitch(name: str, hz: float) -> int:
+    sixteenths = _whole(name, hz, 16, 16, 10_000)
+    return ((sixteenths >> 4) * _PITCH_OF_64_HZ >> 6) + ((sixteenths & 15) * _PITCH_OF_64_HZ >> 10)
+
+
+def _gain(volume: float) -> int:
+    if volume not in _gains:
+        if len(_gains) == _GAINS_KEPT:
+            _gains.clear()
+        _gains[volume] = _whole("the volume", volume, UNITY, 0, 1)
+    return _gains[volume]
+
+
+def _place(sound: str | int) -> int:
+    if sound not in _places:
+        _places[sound] = library.asset_address(_asset(sound))
+    return _places[sound]
+
+
+def _asset(sound: str | int) -> int:
+    if isinstance(sound, str):
+        index = id(sound)
+        if index is not None:
+            return index
+    elif not isinstance(sound, int):
+        raise wrong_type("a sound", "a name or an id", sound)
+    elif 0 <= sound < library.count(ASSETS) and library.name_of(ASSETS, sound).startswith(PREFIX):
+        return sound
+    if not library.count(library.BITMAPS):
+        raise ValueError(f"no sound {repr(sound)}: call gfx.bundle() first")
+    names = [library.name_of(ASSETS, index) for index in range(library.count(ASSETS))]
+    known = ", ".join([name[len(PREFIX) :] for name in names if name.startswith(PREFIX)]) or "none"
+    raise ValueError(f"no sound {repr(sound)}; the bundle has: {known}")

@@ -1,0 +1,66 @@
+"""A game's WAV files and note patterns, as the assets that common/sound.py describes."""
+
+import io
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+from twinbeam.bundle.files import fault, read_text
+from twinbeam.bundle.model import Asset, Bundle
+from twinbeam.common import score, sound
+from twinbeam.errors import BundleError
+
+FOLDERS = ("sounds", "audio")
+SUFFIXES = (".wav", ".notes")
+LONGEST_PCM = sound.RATE  # samples
+_MAX_NOTES_BYTES = 1 << 20
+
+# The step sizes of the IMA ADPCM standard.
+_STEP_SIZES = (
+    *(7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50, 55, 60, 66, 73, 80),
+    *(88, 97, 107, 118, 130, 143, 157, 173, 190, 209, 230, 253, 279, 307, 337, 371, 408, 449, 494, 544, 598),
+    *(658, 724, 796, 876, 963, 1060, 1166, 1282, 1411, 1552, 1707, 1878, 2066, 2272, 2499, 2749, 3024, 3327),
+    *(3660, 4026, 4428, 4871, 5358, 5894, 6484, 7132, 7845, 8630, 9493, 10442, 11487, 12635, 13899, 15289),
+    *(16818, 18500, 20350, 22385, 24623, 27086, 29794, 32767),
+)
+
+
+def _header(kind: int, length: int, table: bytes = b"") -> bytes:
+    layout = struct.Struct(score.SOUND_LAYOUT)
+    return layout.pack(kind, 1, length, layout.size + len(table), 0, 0, 0) + table
+
+
+def _recording(path: Path) -> bytes:
+    import soundfile  # slow to import, and many games have no WAV
+
+    from twinbeam.bundle.wav import read_wav
+
+    samples = read_wav(path)
+    if not len(samples):
+        raise fault(path, "is too short to hear")
+    if len(samples) <= LONGEST_PCM:
+        return _header(sound.PCM, len(samples)) + samples.astype("<i2").tobytes()
+    # At this rate libsndfile makes blocks of ADPCM_BLOCK_BYTES.
+    file = io.BytesIO()
+    soundfile.write(file, samples, sound.RATE, "IMA_ADPCM", format="WAV")
+    blocks = file.getvalue().partition(b"data")[2][4:]
+    return _header(sound.ADPCM, len(samples), struct.pack(f"<{sound.STEP_SIZES}H2x", *_STEP_SIZES)) + blocks
+
+
+def _pattern(path: Path) -> bytes:
+    try:
+        return score.compile_score(read_text(path, _MAX_NOTES_BYTES))
+    except ValueError as error:
+        raise BundleError(f"{path.name}, {error}") from None
+
+
+def read_sounds(folder: Path, art: Bundle) -> Iterator[Asset]:
+    found: dict[str, Path] = {}
+    for path in sorted(path for name in FOLDERS for path in (folder / name).glob("[!.]*")):
+        if path.suffix.lower() in SUFFIXES and path.is_file():
+            if path.stem in found:
+                other = found[path.stem].relative_to(folder).as_posix()
+                raise fault(path, f"the sound '{path.stem}' is also in {other}")
+            found[path.stem] = path
+            read = _recording if path.suffix.lower() == ".wav" else _pattern
+            yield Asset(sound.PREFIX + path.stem, read(path))

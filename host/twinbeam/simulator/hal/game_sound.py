@@ -1,0 +1,23 @@
+"""Mixes one block for each frame."""
+
+from common.sound import BLOCK
+from kernel import PtrI16, address, kernel, view
+from rp2_game import mixer
+
+
+def start() -> None:
+    """The console asks for the blocks."""
+
+
+@kernel
+def _mix() -> int:
+    if not mixer.PLACE.mixer:
+        return 0
+    levels = address(mixer.mixer().blocks)
+    mixer.mix(PtrI16(levels), 0)
+    return levels
+
+
+def next_block() -> bytes:
+    levels = _mix()
+    return bytes(view(levels, 2 * BLOCK) if levels else 2 * BLOCK)
