@@ -165,9 +165,9 @@ def clip(
 
 def size(id: int | None) -> tuple[int, int]:
     """A bitmap's width and height."""
-    if id is None or not _library.knows(id):
+    both = id is not None and (_library.bitmap_size(id) if _library.knows(id) else _list.canvas_size(id))
+    if not both:
         raise ValueError(f"no bitmap has the id {id}")
-    both = _library.bitmap_size(id)
     return both >> 16, both & 0xFFFF
 
 
@@ -190,7 +190,7 @@ def stats() -> dict[str, int]:
 
 def load(id: int | None) -> bool:
     """Bring a bitmap into the pool. False if it has to wait for a later frame, or cannot fit."""
-    return id is not None and _library.knows(id) and _pool.load(id)
+    return id is not None and (_pool.load(id) if _library.knows(id) else resident(id))
 
 
 def unload(id: int | None) -> None:
@@ -201,7 +201,7 @@ def unload(id: int | None) -> None:
 
 def resident(id: int | None) -> bool:
     """Whether a bitmap is in the pool."""
-    return id is not None and _library.knows(id) and _pool.resident(id)
+    return id is not None and (_pool.resident(id) if _library.knows(id) else _list.canvas_size(id) > 0)
 
 
 def pool() -> tuple[int, int, int]:

@@ -31,6 +31,7 @@ MAX_FLAT = 255
 MAX_RUN = 124  # at any alignment it spans 32 words, the reach of a Thumb load
 MAX_PAIRS = 256  # in one table
 PAIRS_A_PASS = 12
+_A_PASS = 16
 
 
 @inline
@@ -61,6 +62,46 @@ def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
         out += 2 * PAIRS_A_PASS
 
 
+@inline
+def copy_pixels(to: Ptr8, source: Ptr8, count: int) -> None:
+    while count > 0:
+        for i in ladder(min(count, _A_PASS), _A_PASS):
+            to[i] = source[i]
+        to += _A_PASS
+        source += _A_PASS
+        count -= _A_PASS
+
+
+@inline
+def overlay_runs(format: int, table: Ptr16, left: int, count: int, out: Ptr8, spare: Ptr8) -> None:
+    """Write the visible pixels among `count` of a row of runs, from column `left`.
+
+    `table` is the row's halfword, and `spare` has room for a run.
+    """
+    first = first_run(table)
+    run = first
+    x = -left
+    more = table[0]
+    while more and x < count:
+        x += run[0]
+        length, more = run[1] >> 1, run[1] & MORE
+        source = run + 2
+        if length == 0:
+            length = run[2]
+            for i in range(max(0, x), min(x + length, count)):
+                out[i] = run[3]
+            run += 4
+        else:
+            run = source + length
+            if format == PAIRS:
+                run = source + (length + 1 >> 1)
+                unpack_pairs(source, length, pair_table(first), spare)
+                source = spare
+            start = max(0, x)
+            copy_pixels(out + start, source + (start - x), min(x + length, count) - start)
+        x += length
+
+
 @kernel
 def decode_row(format: int, data: int, width: int, row: int, left: int, count: int, out: int) -> None:
     """Write `count` indexes of a row, from column `left`, at `out`.
@@ -69,30 +110,8 @@ def decode_row(format: int, data: int, width: int, row: int, left: int, count: i
     """
     pixels = Ptr8(out)
     if format < RUNS:
-        source = Ptr8(data + row * width + left)
-        for i in range(count):
-            pixels[i] = source[i]
+        copy_pixels(pixels, Ptr8(data + row * width + left), count)
         return
     for i in range(count):
         pixels[i] = 0
-    first = first_run(Ptr16(data) + row)
-    run = first
-    x = -left
-    more = MORE if Ptr16(data)[row] else 0
-    while more and x < count:
-        x += run[0]
-        length, more = run[1] >> 1, run[1] & MORE
-        source = run + 2
-        flat = length == 0
-        if flat:
-            length, source = run[2], run + 3
-            run += 4
-        elif format == PAIRS:
-            run = source + (length + 1 >> 1)
-            unpack_pairs(source, length, pair_table(first), pixels - MAX_RUN)
-            source = pixels - MAX_RUN
-        else:
-            run = source + length
-        for i in range(max(0, -x), min(length, count - x)):
-            pixels[x + i] = source[0 if flat else i]
-        x += length
+    overlay_runs(format, Ptr16(data) + row, left, count, pixels, pixels - MAX_RUN)

@@ -21,6 +21,11 @@ BATCH_LOADS = 16
 BATCH_BYTES = 96 * 1024
 PROTECTED_FRAMES = 3
 
+# Canvases.
+MAX_CANVASES = 256
+MAX_CORNERS = 256  # of a polygon
+MAX_REACH = 16383  # of the coordinates of lines, polygons and circles
+
 # Colour.
 INK = 191
 MAX_BLEND_ROWS = 64  # indexes that are ADDITIVE or BEHIND at once

@@ -1,6 +1,6 @@
 """Decides, from the table of costs, which entries lose which lines, so that core 1 is never late."""
 
-from common.bitmap import FORMAT_SHIFT, RECTANGLE
+from common.bitmap import FORMAT_SHIFT, RECTANGLE, RUNS
 from common.clock import LINE_CYCLES
 from common.costs import (
     BAND_CLEAR,
@@ -30,6 +30,8 @@ def _cost(entry: Entry, index: int) -> int:
         return row_cost(entry.style, shown)
     if entry.ink:
         return row_cost(entry.style | GLYPH << FORMAT_SHIFT, shown)
+    if entry.style >> FORMAT_SHIFT < RUNS:
+        return row_cost(entry.style, shown)
     info = library.bitmap(entry_id(index))
     return row_cost(entry.style, shown, info.runs, info.flats, info.pixels)
 

@@ -2,10 +2,10 @@
 
 from common.bitmap import CLIPPED, FLIP_H, FLIP_V, FORMAT_SHIFT, RECTANGLE
 from common.glyphs import FULL_BLOCK, GLYPHS, NO_GLYPH, SPACE, glyph_of
-from common.limits import HEIGHT, MAX_ENTRIES, WIDTH
+from common.limits import HEIGHT, MAX_ENTRIES, MAX_IDS, WIDTH
 from common.mirror import MIRROR
 from kernel import I32, U16, Array, Bytes, Record, Rounded, address, array, inline, kernel, region, routine
-from rp2_game import library, pool
+from rp2_game import canvas_store, library, pool
 from rp2_game.checks import pixel, wrong_type
 from rp2_game.entries import DisplayList, Entry
 from rp2_game.pool import PAGE, POOL, RESIDENT
@@ -87,11 +87,27 @@ def _add(id: int, twin: int, x: int, y: int, width: int, height: int, style: int
     return True
 
 
+@routine
+def _add_canvas(id: int, x: int, y: int, flags: int) -> bool:
+    """Its format is filled in at the flip, since it can change until then."""
+    canvas = canvas_store.find(id)
+    if not address(canvas):
+        BUILDER.unknown += 1
+        return False
+    return _add(id % MAX_IDS, 0, x, y, canvas.width, canvas.height, flags & (FLIP_H | FLIP_V), 0)
+
+
+@kernel(otherwise=library.odd_id)
+def canvas_size(id: int) -> int:
+    """0 if no canvas has this id."""
+    canvas = canvas_store.find(id)
+    return canvas.width << 16 | canvas.height if address(canvas) else 0
+
+
 @inline
 def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
     if not library.is_bitmap(id):
-        BUILDER.unknown += 1
-        return False
+        return _add_canvas(id, x, y, flags)
     info = library.bitmap(id)
     style = info.format << FORMAT_SHIFT | flags & (FLIP_H | FLIP_V)
     twin = 0
@@ -103,7 +119,9 @@ def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
 def _odd_sprite(id: int | None, x: float, y: float, flags: int = 0) -> None:
     if not (isinstance(flags, int) or isinstance(flags, bool)):
         raise wrong_type("a sprite's flags", "an int", flags)
-    sprite(id if id is not None and library.knows(id) else -1, pixel(x), pixel(y), flags & (FLIP_H | FLIP_V))
+    if id is None or not (library.knows(id) or canvas_size(id)):
+        id = -1
+    sprite(id, pixel(x), pixel(y), flags & (FLIP_H | FLIP_V))
 
 
 @kernel(otherwise=_odd_sprite)

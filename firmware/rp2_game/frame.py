@@ -5,7 +5,7 @@ from common.mirror import MIRROR, Scene, touch
 from common.window import close_rows
 from hal import game_io
 from kernel import address, barrier, inline, kernel, size
-from rp2_game import buttons, crowding, display_list, palettes, pool
+from rp2_game import buttons, canvas_flip, crowding, display_list, palettes, pool
 from rp2_game.display_list import BUILDER
 from rp2_game.palettes import COLOURS
 from rp2_game.sprite_zero import FLAG
@@ -39,9 +39,10 @@ def submit(pictures: int) -> None:
     MIRROR.scene.picture += pictures
     touch(address(MIRROR.scene), size(Scene))
     pool.close_frame()
+    canvas_flip.note_shown()
     crowding.plan()
-    if pool.plan_moves():
-        display_list.follow_moves()
+    canvas_flip.plan_copies()
+    canvas_flip.close_gaps(pool.MAX_MOVES)
     UPLINK.submitted = BUILDER.list
     display_list.swap()
     FLAG.pending = 1

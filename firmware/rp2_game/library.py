@@ -59,13 +59,13 @@ def bitmap(id: int) -> BitmapInfo:
     return BitmapInfo(LIBRARY.bitmaps) + id
 
 
-def _odd_id(id: int) -> bool:
+def odd_id(id: int) -> bool:
     if not isinstance(id, int):
         raise wrong_type("a bitmap's id", "an int from gfx.id()", id)
     return False
 
 
-@kernel(otherwise=_odd_id)
+@kernel(otherwise=odd_id)
 def knows(id: int) -> bool:
     return is_bitmap(id)
 

@@ -1,13 +1,22 @@
 """The pool: a cache of the library's bitmaps in RAM, each in consecutive pages.
 
 Core 1 reads only bitmaps that the picture on screen uses, which are too young to evict. Gaps are closed
-by moves that core 1 itself makes between two pictures, so it never sees a page change.
+by moves that core 1 itself makes between two pictures, so it never sees a page change. Canvases take
+the slots of ids that the bundle leaves unused.
 """
 
-from common.limits import BATCH_BYTES, BATCH_LOADS, MAX_IDS, PAGE_BYTES, POOL_BYTES, PROTECTED_FRAMES
+from common.limits import (
+    BATCH_BYTES,
+    BATCH_LOADS,
+    MAX_ENTRIES,
+    MAX_IDS,
+    PAGE_BYTES,
+    POOL_BYTES,
+    PROTECTED_FRAMES,
+)
 from common.memory import copy
 from hal import mover
-from kernel import I32, U8, U16, Array, Record, address, array, inline, kernel, region, routine, size
+from kernel import I32, U8, U16, Array, Ptr16, Record, address, array, inline, kernel, region, routine, size
 from rp2_game import library
 from rp2_game.scratch import SCRATCH, Scratch
 
@@ -16,11 +25,12 @@ _BATCH_PAGES = BATCH_BYTES // PAGE_BYTES
 
 # The bits of a slot's `place`.
 PAGE = 0x0FFF
+PINNED = 0x1000  # never evicted
 _WAITING = 0x2000  # asked for by load(), and held up by the batch
 _LEAVING = 0x4000  # unloaded, but its pages are not free yet
 RESIDENT = 0x8000
 
-_HEAD = MAX_IDS  # of the circular list of slots that hold pages, in address order
+HEAD = MAX_IDS  # of the circular list of slots that hold pages, in address order
 _NONE = -1
 _OLDEST = 0x7000  # ages stop here, short of wrapping around
 _EMPTY_AGE = 0x10000
@@ -39,6 +49,13 @@ class Move(Record):
     pages: U16
 
 
+class Patch(Record):
+    """A halfword of the list on screen that has to change along with the moves."""
+
+    at: U16
+    value: U16
+
+
 class Pool(Record):
     frame: I32
     held_pages: I32
@@ -49,6 +66,7 @@ class Pool(Record):
     unsettled: I32  # whether any slot may be waiting or leaving
     has_gaps: I32
     move_count: I32
+    patch_count: I32
     slots: Array[Slot] = array(MAX_IDS + 1)
 
 
@@ -58,12 +76,14 @@ class Pages(Record):
 
 POOL = region(Pool)
 PAGE_MEMORY = region(Pages)
-_MAX_MOVES = size(Scratch) // size(Move)
+MAX_MOVES = size(Scratch) // size(Move)
+MOVES_BESIDE_PATCHES = (size(Scratch) - MAX_ENTRIES * size(Patch)) // size(Move)
+PATCHES = address(SCRATCH) + MOVES_BESIDE_PATCHES * size(Move)
 
 
 @kernel
 def start() -> None:
-    POOL.slots[_HEAD].next = _HEAD
+    POOL.slots[HEAD].next = HEAD
 
 
 @inline
@@ -73,12 +93,12 @@ def page_address(page: int) -> int:
 
 @inline
 def _age(id: int) -> int:
-    return POOL.frame - POOL.slots[id].used_at & 0xFFFF
+    return 0 if POOL.slots[id].place & PINNED else POOL.frame - POOL.slots[id].used_at & 0xFFFF
 
 
 @inline
 def _first_page(id: int) -> int:
-    return PAGES if id == _HEAD else POOL.slots[id].place & PAGE
+    return PAGES if id == HEAD else POOL.slots[id].place & PAGE
 
 
 @inline
@@ -101,12 +121,12 @@ def _evict_after(before: int) -> None:
 def _oldest_stretch(pages: int) -> int:
     """The slot after which lies the stretch of `pages` whose youngest bitmap is the oldest."""
     best, best_age = _NONE, PROTECTED_FRAMES - 1
-    before = _HEAD
+    before = HEAD
     while True:
         end = _end_page(before) + pages
         id = POOL.slots[before].next
         youngest, age = _NONE, _EMPTY_AGE
-        while _first_page(id) < end and id != _HEAD and _age(id) > best_age:
+        while _first_page(id) < end and id != HEAD and _age(id) > best_age:
             if _age(id) <= age:
                 youngest, age = id, _age(id)
             id = POOL.slots[id].next
@@ -115,7 +135,7 @@ def _oldest_stretch(pages: int) -> int:
                 return before
             best, best_age = before, age
             before = youngest
-        elif id == _HEAD:
+        elif id == HEAD:
             return best
         else:
             before = id
@@ -125,8 +145,8 @@ def _oldest_stretch(pages: int) -> int:
 def _free_without(age: int) -> int:
     """The pages that would be free without the bitmaps of this age or more."""
     free = PAGES - POOL.held_pages
-    id = POOL.slots[_HEAD].next
-    while id != _HEAD:
+    id = POOL.slots[HEAD].next
+    while id != HEAD:
         if _age(id) >= age:
             free += POOL.slots[id].pages
         id = POOL.slots[id].next
@@ -145,8 +165,8 @@ def _free_scattered(pages: int) -> bool:
             age = middle
         else:
             too_old = middle
-    before = _HEAD
-    while POOL.slots[before].next != _HEAD:
+    before = HEAD
+    while POOL.slots[before].next != HEAD:
         if _age(POOL.slots[before].next) >= age:
             _evict_after(before)
         else:
@@ -168,6 +188,21 @@ def _place(id: int, pages: int) -> bool:
     slot.place, slot.pages, slot.next = first, pages, POOL.slots[before].next
     POOL.slots[before].next = id
     POOL.held_pages += pages
+    return True
+
+
+@routine
+def room() -> int:
+    """The pages that are free, or could be."""
+    return _free_without(PROTECTED_FRAMES)
+
+
+@routine
+def pin(id: int, pages: int) -> bool:
+    """Give an empty slot pages for good. If they are there but scattered, moves will join them up."""
+    if not _place(id, pages):
+        return False
+    POOL.slots[id].place |= PINNED
     return True
 
 
@@ -226,12 +261,12 @@ def unload(id: int) -> None:
     elif slot.place & _WAITING:
         slot.place &= ~_WAITING
         if slot.pages:
-            _release(id)
+            release(id)
 
 
 @routine
-def _release(id: int) -> None:
-    before = _HEAD
+def release(id: int) -> None:
+    before = HEAD
     while POOL.slots[before].next != id:
         before = POOL.slots[before].next
     _evict_after(before)
@@ -253,8 +288,8 @@ def close_frame() -> None:
                 POOL.unsettled = 1
     POOL.frame += 1
     POOL.batch_loads, POOL.batch_pages = 0, 0
-    before = _HEAD
-    while unsettled and POOL.slots[before].next != _HEAD:
+    before = HEAD
+    while unsettled and POOL.slots[before].next != HEAD:
         id = POOL.slots[before].next
         if POOL.slots[id].place & _LEAVING:
             if _age(id) >= PROTECTED_FRAMES:
@@ -268,18 +303,18 @@ def close_frame() -> None:
 
 
 @routine
-def plan_moves() -> bool:
+def plan_moves(most: int) -> bool:
     """Slide the bitmaps down over the gaps, on paper; say whether any moved."""
     if not POOL.has_gaps:
         return False
     moves = Move(address(SCRATCH))
-    count, free_page, last_gap = 0, 0, 0
-    id = POOL.slots[_HEAD].next
-    while id != _HEAD:
+    count, free_page, last_gap = POOL.move_count, 0, 0
+    id = POOL.slots[HEAD].next
+    while id != HEAD:
         slot = POOL.slots[id]
         gap = (slot.place & PAGE) - free_page
         if gap != last_gap:
-            if count == _MAX_MOVES:
+            if count == most:
                 break
             move = moves + count
             move.to, move.source, move.pages = free_page, free_page + gap, 0
@@ -291,16 +326,20 @@ def plan_moves() -> bool:
             slot.place -= gap
         free_page += slot.pages
         id = slot.next
-    POOL.has_gaps = 0 if id == _HEAD else 1
+    POOL.has_gaps = 0 if id == HEAD else 1
+    moved = count > POOL.move_count
     POOL.move_count = count
-    return count > 0
+    return moved
 
 
 @routine
-def make_moves() -> None:
+def make_moves(list: int) -> None:
     """Core 1's part, between the last line of one picture and the first of the next."""
     for i in range(POOL.move_count):
         move = Move(address(SCRATCH)) + i
         words = move.pages * (PAGE_BYTES // 4)
         mover.copy_words(mover.CORE_1, page_address(move.to), page_address(move.source), words)
-    POOL.move_count = 0
+    for i in range(POOL.patch_count):
+        patch = Patch(PATCHES) + i
+        Ptr16(list)[patch.at] = patch.value
+    POOL.move_count, POOL.patch_count = 0, 0

@@ -149,7 +149,7 @@ def work() -> bool:
         UPLINK.drawing_frame = frame
         latch = UPLINK.latches
         if UPLINK.moved_latch != latch:
-            pool.make_moves()
+            pool.make_moves(UPLINK.shown)
             barrier()
             UPLINK.moved_latch = latch
         return True

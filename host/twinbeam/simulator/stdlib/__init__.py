@@ -5,15 +5,17 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from twinbeam.simulator.stdlib import containers, system
+from twinbeam.simulator.stdlib import containers, framebuf, system
 from twinbeam.simulator.stdlib.borrowed import BORROWED, BUILTINS
 from twinbeam.simulator.stdlib.clock import Time
 from twinbeam.simulator.stdlib.files import Files
 from twinbeam.simulator.stdlib.yasmarang import Random
 
-NAMES = frozenset({*BORROWED, "array", "builtins", "gc", "micropython", "os", "random", "struct", "time"})
+NAMES = frozenset(
+    {*BORROWED, "array", "builtins", "framebuf", "gc", "micropython", "os", "random", "struct", "time"}
+)
 # MicroPython also answers to "utime" and the like, except for these.
-_WITHOUT_U_ALIAS = {"builtins", "cmath", "gc", "math", "micropython"}
+_WITHOUT_U_ALIAS = {"builtins", "cmath", "framebuf", "gc", "math", "micropython"}
 
 
 def _borrow(module: str, names: str) -> dict[str, object]:
@@ -35,6 +37,7 @@ class StandardLibrary:
         self._own: dict[str, dict[str, object]] = {
             "array": {"array": containers.array},
             "collections": {"deque": containers.deque},
+            "framebuf": _borrow(framebuf.__name__, framebuf.NAMES),
             "gc": _public(system.Collector()),
             "io": {"open": open_file},
             "micropython": _public(system.Compiler()),

@@ -1,0 +1,363 @@
+"""Bitmaps that a game draws into, and shows with `gfx.sprite`. See docs/canvas.md."""
+
+from array import array as _array
+
+import gfx as _gfx
+from common import limits as _limits
+from common import typeface as _typeface
+from rp2_game import canvas_shapes as _shapes
+from rp2_game import canvas_store as _store
+from rp2_game import library as _library
+from rp2_game.canvas_blit import NO_KEY as _NO_KEY
+from rp2_game.canvas_blit import NO_MASK as _NO_MASK
+from rp2_game.canvas_blit import blit as _blit
+from rp2_game.canvas_blit import blit_part as _blit_part
+from rp2_game.canvas_blit import restore as _restore
+from rp2_game.canvas_blit import warp as _warp
+from rp2_game.canvas_blit import write as _write
+from rp2_game.canvas_flip import free as _free
+from rp2_game.canvas_pen import cell_size as _cell_size
+from rp2_game.canvas_pen import clip as _clip
+from rp2_game.canvas_pen import dirty_cells as _dirty_cells
+from rp2_game.canvas_pen import forget_marks as _forget_marks
+from rp2_game.canvas_room import bytes_at as _bytes_at
+from rp2_game.canvas_room import recover as _recover
+from rp2_game.canvas_text import draw_text as _draw_text
+from rp2_game.canvas_text import text_width as _text_width
+from rp2_game.checks import FAR as _FAR
+from rp2_game.checks import pixel as _pixel
+from rp2_game.checks import text as _check_text
+from rp2_game.checks import within as _within
+from rp2_game.checks import wrong_type as _wrong_type
+from rp2_game.text_font import FONT as _BUILT_IN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any, TypeAlias
+
+    from framebuf import FrameBuffer
+
+    Bitmap: TypeAlias = "Canvas | int | None"  # None is an error, but it is what gfx.id() can return
+
+# The raster operations, on the bits of the source's index and of the canvas's.
+CLEAR = 0
+AND = 1
+AND_REVERSE = 2
+COPY = 3
+AND_INVERTED = 4
+KEEP = 5
+XOR = 6
+OR = 7
+NOR = 8
+EQUIVALENT = 9
+INVERT = 10
+OR_REVERSE = 11
+COPY_INVERTED = 12
+OR_INVERTED = 13
+NAND = 14
+SET = 15
+
+_framebufs: "dict[int, FrameBuffer]" = {}  # by id; kept alive, since a flip writes into them
+
+
+class Font:
+    """`height` is the distance between lines, and `ascent` that from a line's top to its baseline."""
+
+    def __init__(self, data: bytes | memoryview) -> None:
+        self._data = data
+        self.height, self.ascent = data[_typeface.HEIGHT], data[_typeface.ASCENT]
+
+    def width(self, s: str) -> int:
+        """The width in pixels of the text's widest line."""
+        _check_text(s, 1)
+        return _text_width(self._data, s)
+
+
+def font(name: str | None = None) -> Font:
+    """The game's `fonts/NAME.bdf`, or the built-in font."""
+    if name is None:
+        return Font(_BUILT_IN)
+    if not isinstance(name, str):
+        raise _wrong_type("the name of a font", "a str", name)
+    index = _library.find(_library.ASSETS, "font:" + name)
+    if index >= 0:
+        return Font(_bytes_at(_library.asset_address(index), _library.asset_length(index)))
+    if not _library.count(_library.BITMAPS):
+        raise ValueError(f"no font '{name}': call gfx.bundle() first")
+    names = [_library.name_of(_library.ASSETS, i) for i in range(_library.count(_library.ASSETS))]
+    known = ", ".join([name[5:] for name in names if name.startswith("font:")]) or "none"
+    raise ValueError(f"no font '{name}'; the bundle has: {known}")
+
+
+def _id_of(bitmap: "Bitmap") -> int:
+    if isinstance(bitmap, Canvas):
+        return bitmap.id
+    if not isinstance(bitmap, int):
+        raise _wrong_type("a bitmap", "a Canvas or an id from gfx.id()", bitmap)
+    return bitmap
+
+
+def copy(bitmap: "Bitmap") -> "Canvas":
+    """A new canvas with the pixels of a bitmap."""
+    made = Canvas(*_gfx.size(_id_of(bitmap)))
+    made.blit(bitmap, 0, 0)
+    return made
+
+
+class Canvas:
+    """A bitmap in the pool, blank at first, that stays until `free()`."""
+
+    def __init__(self, width: int, height: int) -> None:
+        _within("a canvas's width", width, 1, _limits.MAX_BITMAP_SIDE)
+        _within("a canvas's height", height, 1, _limits.MAX_BITMAP_SIDE)
+        while not (made := _store.create(width, height)):
+            _recover(width, height)
+        self.id, self.width, self.height = made, width, height
+
+    def __getattr__(self, name: str) -> "Any":
+        if name == "id":  # which every method starts from
+            raise ValueError("the canvas has been freed")
+        raise AttributeError(f"'Canvas' object has no attribute '{name}'")
+
+    def __enter__(self) -> "Canvas":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.free()
+
+    def free(self) -> None:
+        """Give the pages back to the pool. A picture that already has the canvas still shows it."""
+        if self.id in _framebufs:
+            from hal import game_framebuf
+
+            game_framebuf.detach(_framebufs[self.id])
+        _free(self.id)
+        _framebufs.pop(self.id, None)
+        del self.id
+
+    def clip(self, x: float = 0, y: float = 0, w: float = _FAR, h: float = _FAR) -> None:
+        """Keep what is drawn next inside a rectangle, until `clip()`."""
+        while _clip(self.id, x, y, w, h):
+            _recover(self.width, self.height)
+
+    # Bitmaps
+
+    def sprite(self, source: "Bitmap", x: float, y: float, flags: int = 0) -> None:
+        """Draw a bitmap as `gfx.sprite` would: index 0 is left out."""
+        if source.__class__ is not int or flags:
+            self.blit(source, x, y, COPY, 0, None, None, flags)
+            return
+        while _blit(self.id, source, x, y, COPY, 0, 0):
+            _recover(self.width, self.height)
+
+    def blit(
+        self,
+        source: "Bitmap",
+        x: float,
+        y: float,
+        op: int = COPY,
+        key: int | None = None,
+        mask: "Bitmap" = None,
+        area: "Sequence[float] | None" = None,
+        flags: int = 0,
+    ) -> None:
+        """Combine a bitmap, or its `area` (x, y, w, h), with the canvas.
+
+        Pixels are left out where the source's index is `key`, and where the bitmap `mask` has 0.
+        """
+        id: Any = getattr(source, "id", source)
+        if id is None or flags or mask is not None or area is not None:
+            self._blit_part(_id_of(source), x, y, op, key, mask, area, flags)
+            return
+        while _blit(self.id, id, x, y, op, _NO_KEY if key is None else key, 0):
+            _recover(self.width, self.height)
+
+    def _blit_part(
+        self,
+        source: int,
+        x: float,
+        y: float,
+        op: int,
+        key: int | None,
+        mask: "Bitmap",
+        area: "Sequence[float] | None",
+        flags: int,
+    ) -> None:
+        key, mask = _NO_KEY if key is None else key, _NO_MASK if mask is None else _id_of(mask)
+        if mask == self.id or (source == self.id and flags):  # no order of pixels is safe for these
+            with copy(self) as twin:
+                mask = None if mask == _NO_MASK else twin if mask == self.id else mask
+                self.blit(twin if source == self.id else source, x, y, op, key, mask, area, flags)
+            return
+        if mask == _NO_MASK and area is None:
+            while _blit(self.id, source, x, y, op, key, flags):
+                _recover(self.width, self.height)
+            return
+        _within("the operation", op, CLEAR, SET)
+        _within("the key", key, _NO_KEY, 255)
+        if mask != _NO_MASK and _gfx.size(mask) != _gfx.size(source):
+            raise ValueError(f"the mask's size is {_gfx.size(mask)}, but the source's is {_gfx.size(source)}")
+        left, top, w, h = (0, 0) + _gfx.size(source) if area is None else area
+        while _blit_part(self.id, source, mask, x, y, left, top, w, h, key << 8 | (flags & 3) << 4 | op):
+            _recover(self.width, self.height)
+
+    def warp(self, source: "Bitmap", matrix: "Sequence[float]") -> None:
+        """With `matrix` (a, b, c, d, e, f), draw at each (x, y) the source's (ax + by + c, dx + ey + f)."""
+        if not isinstance(source, Canvas) or source is self:
+            with copy(source) as twin:
+                self.warp(twin, matrix)
+            return
+        a, b, c, d, e, f = matrix
+        for across, down, start in ((a, b, c), (d, e, f)):
+            if not abs(across) * self.width + abs(down) * self.height + abs(start) <= _limits.MAX_REACH:
+                raise ValueError(f"the matrix must stay within {_limits.MAX_REACH} pixels of the origin")
+        a, b, c, d, e, f = [_pixel(value * 65536) for value in matrix]
+        while _warp(self.id, source.id, c + (a + b >> 1), f + (d + e >> 1), a, d, b, e):
+            _recover(self.width, self.height)
+
+    # Shapes and text
+
+    def fill(
+        self, index: int, x: float = 0, y: float = 0, w: float | None = None, h: float | None = None
+    ) -> None:
+        """Fill a rectangle, which without `w` or `h` goes on to the edge."""
+        while _shapes.fill(self.id, index, x, y, _FAR if w is None else w, _FAR if h is None else h):
+            _recover(self.width, self.height)
+
+    def plot(self, x: float, y: float, index: int) -> None:
+        """Set one pixel."""
+        while _shapes.fill(self.id, index, x, y, 1, 1):
+            _recover(self.width, self.height)
+
+    def line(self, x0: float, y0: float, x1: float, y1: float, index: int) -> None:
+        """Draw a line with both its ends."""
+        while _shapes.line(self.id, x0, y0, x1, y1, index):
+            _recover(self.width, self.height)
+
+    def circle(self, x: float, y: float, radius: float, index: int, fill: bool = False) -> None:
+        """Draw a circle around the pixel (x, y), 2 * radius + 1 pixels across."""
+        while _shapes.circle(self.id, x, y, radius, index, 1 if fill else 0):
+            _recover(self.width, self.height)
+
+    def polygon(self, points: "Iterable[Sequence[float]]", index: int, fill: bool = False) -> None:
+        """Join the points (x, y) with lines, the last to the first."""
+        corners = _array("h")
+        for x, y in points:
+            for value in (_pixel(x), _pixel(y)):
+                _within("a corner's coordinate", value, -_limits.MAX_REACH, _limits.MAX_REACH)
+                corners.append(value)
+        _within("a polygon's number of corners", len(corners) // 2, 1, _limits.MAX_CORNERS)
+        _within("the index", index, 0, 255)
+        while _shapes.polygon(self.id, corners, index, bool(fill)):
+            _recover(self.width, self.height)
+
+    def text(self, x: float, y: float, s: str, index: int, font: Font | None = None) -> None:
+        """Write text with the top left corner of its first line at (x, y)."""
+        _check_text(s, 1)
+        _within("the index", index, 0, 255)
+        if not (font is None or isinstance(font, Font)):
+            raise _wrong_type("the font", "from canvas.font()", font)
+        while _draw_text(self.id, font._data if font else _BUILT_IN, s, _pixel(x), _pixel(y), index):
+            _recover(self.width, self.height)
+
+    def noise(self, indexes: "Iterable[int]", seed: int = 0) -> None:
+        """Give each pixel one of these indexes at random, the same for the same seed."""
+        choices = _indexes(indexes)
+        _within("the number of indexes", len(choices), 1, 256)
+        while _shapes.noise(self.id, choices, seed & 0x3FFFFFFF):
+            _recover(self.width, self.height)
+
+    def recolour(self, changes: "dict[int, int] | Sequence[int]") -> None:
+        """Replace indexes, by a dict {old: new} or by a table of all 256."""
+        if isinstance(changes, dict):
+            _indexes(changes)
+            changes = [changes.get(index, index) for index in range(256)]
+        table = _indexes(changes)
+        if len(table) != 256:
+            raise ValueError(f"a table of indexes has 256 entries, not {len(table)}")
+        while _shapes.recolour(self.id, table):
+            _recover(self.width, self.height)
+
+    # Pixels
+
+    def pixel(self, x: float, y: float) -> int:
+        """The index at (x, y); 0 outside the canvas."""
+        return _shapes.read_pixel(self.id, x, y)
+
+    def bounds(self) -> tuple[int, int, int, int] | None:
+        """The smallest (x, y, w, h) that holds every pixel but those of index 0, or None."""
+        left, top, right, bottom = [_shapes.bounds(self.id, side) for side in range(4)]
+        return (left, top, right - left, bottom - top) if right else None
+
+    def read(self, x: int = 0, y: int = 0, w: int | None = None, h: int | None = None) -> bytearray:
+        """A copy of the indexes in a rectangle inside the canvas, row by row."""
+        _within("x", x, 0, self.width)
+        _within("y", y, 0, self.height)
+        w, h = self.width - x if w is None else w, self.height - y if h is None else h
+        _within("w", w, 0, self.width - x)
+        _within("h", h, 0, self.height - y)
+        pixels = bytearray(w * h)
+        for row in range(h):
+            pixels[row * w : row * w + w] = _bytes_at(_shapes.row_address(self.id, y + row) + x, w)
+        return pixels
+
+    def write(self, pixels: bytes | bytearray, x: float = 0, y: float = 0, w: int | None = None) -> None:
+        """Copy in rows of `w` indexes, such as the buffer of a GS8 FrameBuffer."""
+        w = self.width if w is None else w
+        _within("w", w, 1, _FAR)
+        if len(pixels) % w:
+            raise ValueError(f"{len(pixels)} indexes do not make whole rows of {w}")
+        while _write(self.id, pixels, _pixel(x), _pixel(y), w, len(pixels) // w):
+            _recover(self.width, self.height)
+
+    def framebuf(self) -> "FrameBuffer":
+        """A GS8 FrameBuffer that draws straight into the canvas."""
+        id = self.id
+        if id not in _framebufs:
+            from hal import game_framebuf
+
+            while _store.expose(id):
+                _recover(self.width, self.height)
+            _framebufs[id], pointer = game_framebuf.attach(lambda: _store.exposed_pixels(id), *_gfx.size(id))
+            _store.set_pointer(id, pointer)
+        return _framebufs[id]
+
+    # Dirty rectangles
+
+    def erase(self, index: int = 0) -> None:
+        """Fill the dirty rectangles, and call the canvas clean."""
+        while _shapes.erase(self.id, index):
+            _recover(self.width, self.height)
+
+    def restore(self, backdrop: "Bitmap") -> None:
+        """Copy the dirty rectangles from the same places in a bitmap, and call the canvas clean."""
+        while _restore(self.id, _id_of(backdrop)):
+            _recover(self.width, self.height)
+
+    def clean(self) -> None:
+        """Keep all that has been drawn: forget the dirty rectangles."""
+        _forget_marks(self.id)
+
+    def dirty(self) -> list[tuple[int, int, int, int]]:
+        """Rectangles (x, y, w, h) that cover all that was drawn since the canvas was last clean."""
+        cell_w, cell_h = divmod(_cell_size(self.id), 1 << 16)
+        width, height = _gfx.size(self.id)
+        found: list[tuple[int, int, int, int]] = []
+        for y in range(0, height, cell_h):
+            cells, h = _dirty_cells(self.id, y // cell_h), min(cell_h, height - y)
+            for x in range(0, width if cells else 0, cell_w):
+                if cells >> x // cell_w & 1:
+                    left = found.pop()[0] if x and cells >> x // cell_w - 1 & 1 else x
+                    found.append((left, y, min(x + cell_w, width) - left, h))
+        return found
+
+
+def _indexes(values: "Iterable[int]") -> bytes | bytearray:
+    if isinstance(values, bytes) or isinstance(values, bytearray):
+        return values
+    checked = bytearray()
+    for value in values:
+        _within("each index", value, 0, 255)
+        checked.append(value)
+    return checked

@@ -1,0 +1,103 @@
+"""Text on a canvas, in a font laid out as common/typeface.py describes."""
+
+from common import typeface
+from common.typeface import ADVANCE, BIAS, GLYPH_BYTES, HEADER_BYTES
+from kernel import Bytes, inline, kernel, routine
+from rp2_game import canvas_pen as pen
+from rp2_game import canvas_store as store
+from rp2_game.canvas_pen import PEN
+
+_NEWLINE = 10
+
+# What a pass over the text does.
+_MEASURE = 0
+_ENCLOSE = 1
+_DRAW = 2
+
+
+@inline
+def _halfword(font: Bytes, at: int) -> int:
+    number: int = font[at] | font[at + 1] << 8
+    return number
+
+
+@inline
+def _three_bytes(font: Bytes, at: int) -> int:
+    number: int = _halfword(font, at) | font[at + 2] << 16
+    return number
+
+
+@routine
+def _glyph(font: Bytes, code: int) -> int:
+    """Where a character's entry is."""
+    low, high = 0, _halfword(font, typeface.COUNT)
+    middle = min(max(code - _three_bytes(font, HEADER_BYTES), 0), high - 1)  # right, if no code is skipped
+    while low < high:
+        entry = HEADER_BYTES + middle * GLYPH_BYTES
+        found = _three_bytes(font, entry + typeface.CODE)
+        if found == code:
+            return entry
+        if found < code:
+            low = middle + 1
+        else:
+            high = middle
+        middle = low + high >> 1
+    return HEADER_BYTES + _halfword(font, typeface.STAND_IN) * GLYPH_BYTES
+
+
+@routine
+def _draw_glyph(font: Bytes, glyph: int, left: int, top: int, index: int) -> None:
+    width = font[glyph + typeface.WIDTH]
+    rows, row_bytes = _three_bytes(font, glyph + typeface.ROWS), width + 7 >> 3
+    first, end = max(PEN.left - left, 0), min(PEN.right - left, width)
+    for y in range(max(PEN.top - top, 0), min(PEN.bottom - top, font[glyph + typeface.ROW_COUNT])):
+        to, row = pen.at(left, top + y), rows + y * row_bytes
+        for x in range(first, end):
+            if font[row + (x >> 3)] << (x & 7) & 0x80:
+                to[x] = index
+
+
+@routine
+def _walk(font: Bytes, text: Bytes, x: int, y: int, job: int, index: int) -> int:
+    """Returns the width of the widest line."""
+    advance, widest, i = 0, 0, 0
+    while i < len(text):
+        code = text[i]
+        i += 1
+        if code >= 0xC0:
+            code &= 0x1F if code < 0xE0 else 0x0F if code < 0xF0 else 0x07
+            while i < len(text) and text[i] & 0xC0 == 0x80:
+                code = code << 6 | text[i] & 0x3F
+                i += 1
+        if code == _NEWLINE:
+            advance, y = 0, y + font[typeface.HEIGHT]
+            continue
+        glyph = _glyph(font, code)
+        left, top = x + advance + font[glyph + typeface.LEFT] - BIAS, y + font[glyph + typeface.TOP] - BIAS
+        if job == _DRAW:
+            _draw_glyph(font, glyph, left, top, index)
+        elif job == _ENCLOSE:
+            PEN.left, PEN.right = min(PEN.left, left), max(PEN.right, left + font[glyph + typeface.WIDTH])
+            PEN.top, PEN.bottom = min(PEN.top, top), max(PEN.bottom, top + font[glyph + typeface.ROW_COUNT])
+        advance += font[glyph + ADVANCE]
+        widest = max(widest, advance)
+    return widest
+
+
+@kernel
+def text_width(font: Bytes, text: Bytes) -> int:
+    return _walk(font, text, 0, 0, _MEASURE, 0)
+
+
+@kernel
+def draw_text(id: int, font: Bytes, text: Bytes, x: int, y: int, index: int) -> bool:
+    canvas = store.find(id)
+    if pen.unusable(canvas, index):
+        return True
+    PEN.left, PEN.top, PEN.right, PEN.bottom = canvas.width, canvas.height, 0, 0
+    _walk(font, text, x, y, _ENCLOSE, 0)
+    if pen.aim(canvas, PEN.left, PEN.top, PEN.right, PEN.bottom):
+        if pen.open_box(canvas):
+            return True
+        _walk(font, text, x, y, _DRAW, index)
+    return False
