@@ -1,5 +1,6 @@
 """Where the project's sources and caches are."""
 
+import functools
 import os
 from pathlib import Path
 
@@ -15,6 +16,11 @@ PIO = _ROOT / "pio"
 BUNDLES = _ROOT / "bundles"
 
 
+@functools.cache
+def _users_cache() -> Path:
+    return platformdirs.user_cache_path("twinbeam")
+
+
 def cache_dir() -> Path:
     """The folder for whatever can be downloaded or built again."""
-    return Path(os.environ.get("TWINBEAM_CACHE") or platformdirs.user_cache_path("twinbeam"))
+    return Path(os.environ.get("TWINBEAM_CACHE") or _users_cache())

@@ -49,6 +49,12 @@ class Importer:
             setattr(package, child, self.modules[name])
         return self.modules[name]
 
+    def _file_name(self, path: Path) -> str:
+        return str(path)
+
+    def _compile(self, source: bytes, path: Path) -> CodeType:
+        return _code(source, path)
+
     def _execute(self, name: str) -> None:
         module = self.modules[name] = ModuleType(name)
         path = self.sources.get(name)
@@ -56,10 +62,10 @@ class Importer:
         module.__package__ = name if is_package else name.rpartition(".")[0]
         if path is None:
             return
-        vars(module).update(__file__=str(path), __builtins__=self.builtins)
+        vars(module).update(__file__=self._file_name(path), __builtins__=self.builtins)
         try:
             self._executed.append(source := path.read_bytes())
-            exec(_code(source, path), vars(module))
+            exec(self._compile(source, path), vars(module))
         except BaseException:
             del self.modules[name]
             raise

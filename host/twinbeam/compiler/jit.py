@@ -1,20 +1,17 @@
 """Compiles one chip's kernels for this computer, keeps the code, and makes built-in functions of it."""
 
-import contextlib
 import ctypes
 import functools
 import hashlib
 import json
-import os
 import re
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from llvmlite import binding
 
-from twinbeam.paths import cache_dir
+from twinbeam.cache import cached
 
 from . import host, host_glue, llvm
 from .arguments import dispatch
@@ -98,17 +95,8 @@ def bind_kernels(language: Language, fingerprint: bytes) -> None:
 
 def _library(key: str, kernels: list[Kernel]) -> _Library:
     if key not in _libraries:
-        path = cache_dir() / "kernels" / key
-        if not path.exists():
-            stored = _compile(kernels)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                file.write(stored)
-            Path(file.name).replace(path)
-            with contextlib.suppress(FileNotFoundError):  # another process may be tidying too
-                for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_CACHED_LIBRARIES]:
-                    old.unlink()
-        _libraries[key] = _Library(path.read_bytes(), kernels)
+        stored = cached("kernels", key.encode(), lambda: _compile(kernels), _CACHED_LIBRARIES)
+        _libraries[key] = _Library(stored, kernels)
     return _libraries[key]
 
 

@@ -1,15 +1,21 @@
 """Encodes bitmaps in the formats that common/bitmap.py describes, and chooses among them."""
 
 import functools
+import hashlib
+import marshal
 import re
 from array import array
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass, replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from twinbeam.cache import cached
 from twinbeam.common import bitmap, costs, limits
+from twinbeam.paths import FIRMWARE
 
 Pixels = NDArray[np.uint8]
 Run = tuple[int, bool, bytes]  # the transparent pixels before it, whether it is flat, its pixels
@@ -25,6 +31,9 @@ _FONT_RESERVE = 4096
 _SLOWEST_PACKED_ROW = 3600  # cycles: two such bitmaps can share a line
 _MOST_RUNS = 255  # in a row; more would not be drawn in a line's time
 _SLOWEST_ROW = 7000
+
+_WORTH_CACHING = 256  # pixels
+_CACHED_BITMAPS = 8 * limits.MAX_IDS
 
 
 @dataclass(frozen=True)
@@ -155,6 +164,24 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     )
 
 
+@functools.cache
+def _encoder_version() -> bytes:
+    sources = [
+        Path(__file__),
+        *(FIRMWARE / "common" / f"{name}.py" for name in ("bitmap", "costs", "limits")),
+    ]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+
+
+def _remembered(purpose: bytes, pixels: Pixels, encode: Callable[[], Encoded]) -> Encoded:
+    """Bitmap by bitmap, so that to change one in a large bundle encodes only that one again."""
+    if pixels.size < _WORTH_CACHING:
+        return encode()
+    key = b"%b %b %d %b" % (_encoder_version(), purpose, len(pixels), pixels.tobytes())
+    stored = cached("bitmaps", key, lambda: marshal.dumps(astuple(encode())), _CACHED_BITMAPS)
+    return Encoded(*marshal.loads(stored))
+
+
 def fastest(pixels: Pixels) -> Encoded:
     whole = plain(pixels)
     runs = None if whole.format == bitmap.SOLID else in_runs(pixels, _FLAT_FOR_SPEED)
@@ -200,11 +227,15 @@ def encode_group(images: list[Pixels]) -> list[Encoded]:
 
     If all cannot fit anyway, the game streams them, and only the large ones shrink.
     """
-    chosen = [fastest(pixels) for pixels in images]
+    chosen = [_remembered(b"fastest", pixels, partial(fastest, pixels)) for pixels in images]
     excess = sum(form.pages for form in chosen) - (limits.POOL_BYTES - _FONT_RESERVE) // limits.PAGE_BYTES
     if excess <= 0:
         return _with_twins(images, chosen)
-    shrunk = {i: smallest(images[i], form) for i, form in enumerate(chosen) if len(form.data) > _SMALL}
+    shrunk = {
+        i: _remembered(b"smallest", images[i], partial(smallest, images[i], form))
+        for i, form in enumerate(chosen)
+        if len(form.data) > _SMALL
+    }
     savings = {i: chosen[i].pages - form.pages for i, form in shrunk.items()}
     can_fit = sum(savings.values()) >= excess - _FONT_RESERVE // limits.PAGE_BYTES
     is_crowd = (

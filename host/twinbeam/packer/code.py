@@ -8,11 +8,13 @@ from pathlib import Path, PurePosixPath
 
 import mpy_cross
 
+from twinbeam.cache import cached
 from twinbeam.errors import GameCrashed
 from twinbeam.packer.files import game_files
 
 _MAIN = PurePosixPath("main.py")
 _MAIN_ON_BOARD = PurePosixPath("_main.py")
+_CACHED_MODULES = 2000
 
 # ROMFS record kinds.
 _DATA = 2
@@ -23,16 +25,21 @@ _FILESYSTEM = 0x14A6B1
 
 def compile_module(path: Path, name: str) -> bytes:
     """The module's bytecode. `name` is what its tracebacks call it."""
-    with tempfile.TemporaryDirectory() as folder:
-        source, output = Path(folder, "module.py"), Path(folder, "module.mpy")
-        # MicroPython reads neither a byte order mark nor an encoding line.
-        source.write_text(importlib.util.decode_source(path.read_bytes()), encoding="utf-8")
-        done = subprocess.run(
-            [mpy_cross.mpy_cross, "-s", name, "-o", output, source], capture_output=True, text=True
-        )
-        if done.returncode:
-            raise GameCrashed(done.stderr.replace(str(source), name))
-        return output.read_bytes()
+    # MicroPython reads neither a byte order mark nor an encoding line.
+    text = importlib.util.decode_source(path.read_bytes())
+    command = [mpy_cross.mpy_cross, "-march=armv6m", "-s", name]
+    key = repr((command, Path(mpy_cross.mpy_cross).stat().st_mtime, text)).encode()
+
+    def run_compiler() -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            source, output = Path(folder, "module.py"), Path(folder, "module.mpy")
+            source.write_text(text, encoding="utf-8")
+            done = subprocess.run([*command, "-o", output, source], capture_output=True, text=True)
+            if done.returncode:
+                raise GameCrashed(done.stderr.replace(str(source), name))
+            return output.read_bytes()
+
+    return cached("bytecode", key, run_compiler, _CACHED_MODULES)
 
 
 def _number(value: int) -> bytes:
@@ -58,12 +65,24 @@ def _directory(files: dict[tuple[str, ...], bytes]) -> bytes:
     return b"".join(records)
 
 
+def name_on_board(name: PurePosixPath) -> PurePosixPath:
+    if name.suffix != ".py":
+        return name
+    return (_MAIN_ON_BOARD if name == _MAIN else name).with_suffix(".mpy")
+
+
+def file_on_board(game: Path, name: PurePosixPath) -> bytes:
+    try:
+        return compile_module(game / name, str(name)) if name.suffix == ".py" else (game / name).read_bytes()
+    except (SyntaxError, UnicodeError) as error:
+        raise GameCrashed(f"{name} is not saved as UTF-8: {error}") from None
+    except OSError as error:
+        raise GameCrashed(f"cannot read {name}: {error.strerror}") from None
+
+
 def pack_code(game: Path) -> bytes:
     def stored(name: PurePosixPath) -> tuple[tuple[str, ...], bytes]:
-        if name.suffix != ".py":
-            return name.parts, (game / name).read_bytes()
-        on_board = _MAIN_ON_BOARD if name == _MAIN else name
-        return on_board.with_suffix(".mpy").parts, compile_module(game / name, str(name))
+        return name_on_board(name).parts, file_on_board(game, name)
 
     with ThreadPoolExecutor() as pool:
         payload = _directory(dict(pool.map(stored, game_files(game))))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path, PurePosixPath
 
-_PC_ONLY_FOLDERS = {"art", "tests", "__pycache__", "venv", "node_modules"}
+PC_ONLY_FOLDERS = {"art", "tests", "screenshots", "__pycache__", "venv", "node_modules"}
 _PC_ONLY_SUFFIXES = {
     *(".anim", ".solid"),
     *(".png", ".gif", ".bmp", ".jpg", ".jpeg", ".ase", ".aseprite", ".xcf", ".psd", ".ttf", ".bdf"),
@@ -13,18 +13,23 @@ _PC_ONLY_SUFFIXES = {
 }
 
 
+def is_scaffolding(name: str) -> bool:
+    """Whether a file is hidden, a test, or an editor's copy of another."""
+    is_test = name == "conftest.py" or (name.startswith("test_") and name.endswith(".py"))
+    return is_test or name.startswith((".", "#")) or name.endswith(("~", ".bak", ".swp", ".tmp"))
+
+
 def _is_for_the_board(folder: Path, name: str) -> bool:
     path = PurePosixPath(name)
-    is_test = name == "conftest.py" or (name.startswith("test_") and path.suffix == ".py")
     is_world = path.suffix == ".map" and (folder / f"{path.stem}-tiles.png").exists()
-    return not (name.startswith(".") or path.suffix.lower() in _PC_ONLY_SUFFIXES or is_test or is_world)
+    return not (is_scaffolding(name) or path.suffix.lower() in _PC_ONLY_SUFFIXES or is_world)
 
 
 def game_files(game: Path) -> list[PurePosixPath]:
     """All but the art, the tests, and what is hidden."""
     found = []
     for folder, inside, names in os.walk(game):
-        inside[:] = [name for name in inside if name not in _PC_ONLY_FOLDERS and not name.startswith(".")]
+        inside[:] = [name for name in inside if name not in PC_ONLY_FOLDERS and not name.startswith(".")]
         relative = PurePosixPath(Path(folder).relative_to(game).as_posix())
         found += [relative / name for name in names if _is_for_the_board(Path(folder), name)]
     return sorted(found)

@@ -68,4 +68,7 @@ def pack_or_refusal(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_F
         return pack_game(game, code, flash_bytes)
     except BundleError as error:
         refused = pack_bundle(Bundle([default_palette()], [], []), refusal=str(error))
-        return GameImage(refused, code, game.resolve().name)
+        image = GameImage(refused, code, game.resolve().name)
+        if image.end > flash_bytes:  # Not even the code and data files fit.
+            raise
+        return image

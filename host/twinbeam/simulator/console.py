@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from twinbeam import chips
 from twinbeam.common import flash_map, limits, sound
+from twinbeam.packer.code import pack_code
 from twinbeam.packer.image import pack_or_refusal
 from twinbeam.picture import Picture
 from twinbeam.simulator.board import Board, KernelMode
@@ -39,7 +40,7 @@ class Console:
         library = StandardLibrary(self._microseconds, self._sleep, game)
         self.game_board = Board(chips.GAME, flash_bytes, library.find, kernels)
         self.video_board = Board(chips.VIDEO, flash_bytes, library.find, kernels)
-        self.game_board.nor.preload(pack_or_refusal(game, b"", flash_bytes).game_flash())
+        self.game_board.nor.preload(pack_or_refusal(game, pack_code(game), flash_bytes).game_flash())
         self._save_file = SaveFile(saves, self.game_board.nor)
         self._game = Game(game, library, self.game_board.table.load)
         self.game_board.run_game = self._game.run

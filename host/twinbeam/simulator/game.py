@@ -2,16 +2,65 @@
 
 import traceback
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from types import CodeType
 from typing import Any
 
 from twinbeam import chips
 from twinbeam.compiler import KernelFault
 from twinbeam.compiler.importer import Importer
 from twinbeam.errors import GameCrashed
+from twinbeam.packer.code import name_on_board
 from twinbeam.packer.files import game_files
+from twinbeam.simulator import dialect
 from twinbeam.simulator.stdlib import StandardLibrary
+from twinbeam.simulator.stdlib.files import MOUNT_POINT
 from twinbeam.simulator.watchdog import NeverFlips
+
+_PUBLIC = chips.public_sources()
+
+
+class _GameImporter(Importer):
+    """Searches as the board does: along `sys.path`, where a folder comes before a module of its name."""
+
+    def __init__(self, folder: Path, fallback: Callable[[str], Any], library: StandardLibrary) -> None:
+        self._folder = folder
+        self._files = game_files(folder)
+        self._system = library.find("sys")
+        self._searched = {MOUNT_POINT}
+        self._folders = {".".join(parent.parts) for name in self._files for parent in name.parents[:-1]}
+        self._sources = self._modules_in(PurePosixPath())
+        self._sources["__main__"] = self._sources.pop("main")
+        super().__init__(self._sources, fallback, library.builtins | dialect.BUILTINS)
+        vars(self._system)["modules"] = self.modules
+
+    def _modules_in(self, root: PurePosixPath) -> dict[str, Path]:
+        names = [name for name in self._files if name.suffix == ".py" and name.is_relative_to(root)]
+        return {
+            ".".join(name.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): self._folder
+            / name
+            for name in names
+        }
+
+    def load(self, name: str) -> Any:
+        if name not in self.modules:
+            for entry in self._system.path:
+                if entry not in self._searched:
+                    self._searched.add(entry)
+                    root = PurePosixPath(entry.removeprefix(f"{MOUNT_POINT}/"))
+                    self._sources.update(self._modules_in(root) | self._sources)
+            path = self.sources.get(name)
+            is_module = path.name != "__init__.py" if path else name in _PUBLIC
+            if name in self._folders and is_module:
+                hidden = f"{name.replace('.', '/')}/"
+                raise ImportError(f"on the board the folder {hidden} hides the module {name}; rename one")
+        return super().load(name)
+
+    def _file_name(self, path: Path) -> str:
+        return f"{MOUNT_POINT}/{name_on_board(PurePosixPath(path.relative_to(self._folder).as_posix()))}"
+
+    def _compile(self, source: bytes, path: Path) -> CodeType:
+        return dialect.compile_game(source, path)
 
 
 class Game:
@@ -19,13 +68,7 @@ class Game:
         self._folder = folder
         self._library = library
         self._load_firmware = load_firmware
-        sources = {
-            ".".join(name.with_suffix("").parts).removesuffix(".__init__"): folder / name
-            for name in game_files(folder)
-            if name.suffix == ".py"
-        }
-        sources["__main__"] = sources.pop("main")
-        self._importer = Importer(sources, self._find, library.builtins)
+        self._importer = _GameImporter(folder, self._find, library)
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -35,12 +78,12 @@ class Game:
 
     def module(self, name: str) -> Any:
         """A module that the game has imported, or one of the console's; None if there is none."""
-        if name in chips.public_sources():
+        if name in _PUBLIC:
             return self._load_firmware(name)
         return self._importer.modules.get("__main__" if name == "main" else name)
 
     def _find(self, name: str) -> Any:
-        return self._load_firmware(name) if name in chips.public_sources() else self._library.find(name)
+        return self._load_firmware(name) if name in _PUBLIC else self._library.find(name)
 
     def run(self) -> None:
         try:

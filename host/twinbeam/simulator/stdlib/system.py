@@ -85,7 +85,7 @@ class System:
 
     def __init__(self) -> None:
         self.argv: list[str] = []
-        self.path = ["", ".frozen"]
+        self.path = ["/rom", ".frozen"]
 
     def print_exception(self, error: BaseException, file: TextIO | None = None, /) -> None:
         traceback.print_exception(error, file=file or sys.stdout)

@@ -1,0 +1,35 @@
+"""The simulator against what the boards do. tests/test_likeness.py plays the same game on the chips."""
+
+import pytest
+from games import make_game
+from idioms import EXPECTED, write_idioms
+
+from twinbeam import cli
+from twinbeam.errors import BundleError, GameCrashed
+from twinbeam.simulator.console import Console
+
+
+def test_micropythons_idioms_and_gaps(start_game, tmp_path):
+    game = start_game(write_idioms(tmp_path))
+    game.step(2)
+    assert game.output == EXPECTED and game.ended
+
+
+@pytest.mark.parametrize("source", ["match 1:\n    case 1: pass", "x = [*'ab']", "X = const(len('a'))"])
+def test_what_micropython_cannot_compile_is_refused_at_load(tmp_path, capsys, source):
+    (make_game(tmp_path, "print('started')") / "never_imported.py").write_text(source)
+    assert cli.main(["run", str(tmp_path), "--headless"]) == 1
+    printed = capsys.readouterr()
+    assert printed.out == "" and '"never_imported.py", line 1\nSyntaxError' in printed.err
+
+
+def test_a_module_in_another_encoding_is_named(tmp_path):
+    (tmp_path / "main.py").write_bytes(b"\n\nprint('caf\xe9')")
+    with pytest.raises(GameCrashed, match="main.py is not saved as UTF-8"):
+        Console(tmp_path)
+
+
+def test_data_files_count_against_the_flash(tmp_path):
+    (make_game(tmp_path) / "film.bin").write_bytes(bytes(2 << 20))
+    with pytest.raises(BundleError, match="has room for"):
+        Console(tmp_path)

@@ -1,0 +1,73 @@
+"""Compiles a game's module so that built-in types lack what they lack in MicroPython."""
+
+import __future__
+
+import array
+import ast
+import functools
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+_TEXT = """center count endswith find format index isalpha isdigit islower isspace isupper join lower lstrip
+    partition replace rfind rindex rpartition rsplit rstrip split splitlines startswith strip upper"""
+# What `dir` gives on the boards. Lists, tuples, dicts and sets have all their methods.
+METHODS: dict[type, str] = {
+    str: f"{_TEXT} encode",
+    bytes: f"{_TEXT} decode fromhex hex",
+    bytearray: f"{_TEXT} append decode extend fromhex hex",
+    int: "from_bytes to_bytes",
+    float: "",
+    array.array: "append extend",
+}
+_LACKING = {
+    kind: {name for name in dir(kind) if not name.startswith("_")} - set(names.split())
+    for kind, names in METHODS.items()
+}
+_SUSPECT = set().union(*_LACKING.values())
+_WITHOUT_STEPS = (str, bytes, bytearray, tuple, memoryview, array.array)
+
+
+def _having(value: Any, name: str) -> Any:
+    for kind in type(value).__mro__:
+        if name in vars(kind):
+            if name in _LACKING.get(kind, ()):
+                raise AttributeError(f"'{kind.__name__}' object has no attribute '{name}' in MicroPython")
+            break
+    return value
+
+
+def _sliced(value: Any, part: slice) -> Any:
+    if isinstance(value, _WITHOUT_STEPS) and part.step not in (None, 1):
+        raise NotImplementedError(f"MicroPython cannot slice a {type(value).__name__} with a step")
+    return value[part]
+
+
+# Dunder names, which a class body does not mangle.
+BUILTINS = {"__having__": _having, "__sliced__": _sliced, "__slice__": slice}
+
+
+def _call(function: str, *arguments: ast.expr | None) -> ast.Call:
+    return ast.Call(ast.Name(function, ast.Load()), [given or ast.Constant(None) for given in arguments], [])
+
+
+class _Checks(ast.NodeTransformer):
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        if node.attr in _SUSPECT and isinstance(node.ctx, ast.Load):
+            node.value = ast.copy_location(_call("__having__", node.value, ast.Constant(node.attr)), node)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(part := node.slice, ast.Slice) and part.step and isinstance(node.ctx, ast.Load):
+            bounds = _call("__slice__", part.lower, part.upper, part.step)
+            return ast.copy_location(_call("__sliced__", node.value, bounds), node)
+        return node
+
+
+@functools.lru_cache(maxsize=512)
+def compile_game(source: bytes, path: Path) -> CodeType:
+    tree: ast.Module = ast.fix_missing_locations(_Checks().visit(ast.parse(source, path)))
+    # MicroPython never evaluates annotations.
+    return compile(tree, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
