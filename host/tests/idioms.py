@@ -6,7 +6,6 @@ FILES = {
     "main.py": """
 import array, os, sys
 from micropython import const
-import micropython
 import gfx
 SIZE = const(3)
 
@@ -20,7 +19,6 @@ def attempt(action):
     except (AttributeError, NotImplementedError) as error:
         print(type(error).__name__)
 
-@micropython.native
 def double(n):
     return n * 2
 

@@ -15,12 +15,14 @@ def test_micropythons_idioms_and_gaps(start_game, tmp_path):
     assert game.output == EXPECTED and game.ended
 
 
-@pytest.mark.parametrize("source", ["match 1:\n    case 1: pass", "x = [*'ab']", "X = const(len('a'))"])
+@pytest.mark.parametrize(
+    "source", ["match 1:\n    case 1: pass", "x = [*'ab']", "@micropython.native\ndef f(): pass"]
+)
 def test_what_micropython_cannot_compile_is_refused_at_load(tmp_path, capsys, source):
     (make_game(tmp_path, "print('started')") / "never_imported.py").write_text(source)
     assert cli.main(["run", str(tmp_path), "--headless"]) == 1
     printed = capsys.readouterr()
-    assert printed.out == "" and '"never_imported.py", line 1\nSyntaxError' in printed.err
+    assert printed.out == "" and '"never_imported.py", line' in printed.err and "SyntaxError" in printed.err
 
 
 def test_a_module_in_another_encoding_is_named(tmp_path):

@@ -27,6 +27,12 @@ def cached(kind: str, key: bytes, make: Callable[[], bytes], keep: int) -> bytes
 
 
 @functools.cache
+def version_of(*sources: Path) -> bytes:
+    """For a key: it stands for the code that makes the entry."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+
+
+@functools.cache
 def _tidy(folder: Path, keep: int) -> None:
     with contextlib.suppress(FileNotFoundError):  # another process may be tidying too
         if len(entries := list(folder.iterdir())) > keep:

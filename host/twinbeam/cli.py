@@ -8,6 +8,7 @@ from keyword import iskeyword
 from twinbeam.errors import TwinbeamError
 
 COMMANDS = {
+    "new": "make a small working game to start from",
     "run": "play a game in the simulator",
     "emulate": "play a game on the real firmware images, on emulated chips",
     "check": "say whether a game fits and compiles for the boards",

@@ -1,5 +1,6 @@
 """A game's WAV files and note patterns, as the assets that common/sound.py describes."""
 
+import hashlib
 import io
 import struct
 from collections.abc import Iterator
@@ -7,13 +8,22 @@ from pathlib import Path
 
 from twinbeam.bundle.files import fault, read_text
 from twinbeam.bundle.model import Asset, Bundle
+from twinbeam.cache import cached, version_of
 from twinbeam.common import score, sound
 from twinbeam.errors import BundleError
+from twinbeam.paths import FIRMWARE
 
 FOLDERS = ("sounds", "audio")
 SUFFIXES = (".wav", ".notes")
 LONGEST_PCM = sound.RATE  # samples
 _MAX_NOTES_BYTES = 1 << 20
+_CACHED_SOUNDS = 256
+_SOURCES = (
+    Path(__file__),
+    Path(__file__).with_name("wav.py"),
+    FIRMWARE / "common/sound.py",
+    FIRMWARE / "common/score.py",
+)
 
 # The step sizes of the IMA ADPCM standard.
 _STEP_SIZES = (
@@ -31,6 +41,12 @@ def _header(kind: int, length: int, table: bytes = b"") -> bytes:
 
 
 def _recording(path: Path) -> bytes:
+    with path.open("rb") as file:
+        key = version_of(*_SOURCES) + hashlib.file_digest(file, "sha256").digest()
+    return cached("sounds", key, lambda: _converted(path), _CACHED_SOUNDS)
+
+
+def _converted(path: Path) -> bytes:
     import soundfile  # slow to import, and many games have no WAV
 
     from twinbeam.bundle.wav import read_wav

@@ -16,4 +16,4 @@ def main(options: Namespace) -> int:
     from twinbeam.player.loop import play
 
     with EmulatedConsole(game) as console:
-        return play(console, options, window_title=game.resolve().name if options.window else None)
+        return play(console, options, game.resolve().name if options.window else None, console.last_scanned)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from twinbeam.player.options import add_play_arguments, add_record_argument, game_folder
+from twinbeam.player.options import add_play_arguments, add_record_argument, game_folder, is_repeatable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,11 +13,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     game = game_folder(options.game)  # before the slow imports
-    from twinbeam.player.loop import play
+    from twinbeam.player.loop import play, tell
     from twinbeam.simulator.console import Console
     from twinbeam.simulator.save_file import usual_save_file
 
-    # A replay has to start from the same state every time.
-    saves = None if options.replay or options.record else usual_save_file(game)
-    with Console(game, saves=saves) as console:
-        return play(console, options, window_title=None if options.headless else game.resolve().name)
+    def power_on() -> Console:
+        # An editor may have moved main.py away since the last time.
+        return Console(game_folder(game), saves=None if is_repeatable(options) else usual_save_file(game))
+
+    if not options.headless:
+        from twinbeam.player.editing import edit
+
+        return edit(game, power_on, options)
+    with power_on() as console:
+        return play(console, options, None, lambda: tell(console.losses.update(console.frame)))

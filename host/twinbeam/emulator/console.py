@@ -99,6 +99,10 @@ class EmulatedConsole:
             self._advance()
         return self._pictures[max(number for number in self._pictures if number <= self.frame)]
 
+    def last_scanned(self) -> Picture:
+        """The picture before `picture`, which can be had without letting the game run on."""
+        return self._pictures[max(self._pictures)]
+
     def step(self, buttons: int = 0) -> bool:
         """Make the next picture with these buttons held. False once the game has ended."""
         self.machine.hold(buttons)

@@ -1,7 +1,6 @@
 """Encodes bitmaps in the formats that common/bitmap.py describes, and chooses among them."""
 
 import functools
-import hashlib
 import marshal
 import re
 from array import array
@@ -13,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbeam.cache import cached
+from twinbeam.cache import cached, version_of
 from twinbeam.common import bitmap, costs, limits
 from twinbeam.paths import FIRMWARE
 
@@ -32,6 +31,7 @@ _SLOWEST_PACKED_ROW = 3600  # cycles: two such bitmaps can share a line
 _MOST_RUNS = 255  # in a row; more would not be drawn in a line's time
 _SLOWEST_ROW = 7000
 
+_SOURCES = Path(__file__), *(FIRMWARE / f"common/{name}.py" for name in ("bitmap", "costs", "limits"))
 _WORTH_CACHING = 256  # pixels
 _CACHED_BITMAPS = 8 * limits.MAX_IDS
 
@@ -164,20 +164,11 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     )
 
 
-@functools.cache
-def _encoder_version() -> bytes:
-    sources = [
-        Path(__file__),
-        *(FIRMWARE / "common" / f"{name}.py" for name in ("bitmap", "costs", "limits")),
-    ]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
-
-
 def _remembered(purpose: bytes, pixels: Pixels, encode: Callable[[], Encoded]) -> Encoded:
     """Bitmap by bitmap, so that to change one in a large bundle encodes only that one again."""
     if pixels.size < _WORTH_CACHING:
         return encode()
-    key = b"%b %b %d %b" % (_encoder_version(), purpose, len(pixels), pixels.tobytes())
+    key = b"%b %b %d %b" % (version_of(*_SOURCES), purpose, len(pixels), pixels.tobytes())
     stored = cached("bitmaps", key, lambda: marshal.dumps(astuple(encode())), _CACHED_BITMAPS)
     return Encoded(*marshal.loads(stored))
 

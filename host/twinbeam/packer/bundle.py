@@ -19,6 +19,7 @@ class PackedBundle:
     video_art: bytes  # the part that the video chip keeps a copy of
     video_stamp: int
     bitmaps: dict[str, Encoded]  # by region name
+    refusal: str = ""  # why this stands in for the game's own
 
 
 def record_bytes(record: Any, **fields: int) -> bytearray:
@@ -148,4 +149,4 @@ def pack_bundle(bundle: Bundle, refusal: str = "", chosen: dict[str, Encoded] | 
         video_stamp=stamp,
     )
     data[: len(header)] = header
-    return PackedBundle(bytes(data), art, stamp, regions)
+    return PackedBundle(bytes(data), art, stamp, regions, refusal)

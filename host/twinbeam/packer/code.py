@@ -27,7 +27,7 @@ def compile_module(path: Path, name: str) -> bytes:
     """The module's bytecode. `name` is what its tracebacks call it."""
     # MicroPython reads neither a byte order mark nor an encoding line.
     text = importlib.util.decode_source(path.read_bytes())
-    command = [mpy_cross.mpy_cross, "-march=armv6m", "-s", name]
+    command = [mpy_cross.mpy_cross, "-s", name]
     key = repr((command, Path(mpy_cross.mpy_cross).stat().st_mtime, text)).encode()
 
     def run_compiler() -> bytes:
@@ -36,7 +36,8 @@ def compile_module(path: Path, name: str) -> bytes:
             source.write_text(text, encoding="utf-8")
             done = subprocess.run([*command, "-o", output, source], capture_output=True, text=True)
             if done.returncode:
-                raise GameCrashed(done.stderr.replace(str(source), name))
+                message = done.stderr.replace("invalid arch", "the console runs no native or viper code")
+                raise GameCrashed(message.replace(str(source), name))
             return output.read_bytes()
 
     return cached("bytecode", key, run_compiler, _CACHED_MODULES)

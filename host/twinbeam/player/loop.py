@@ -1,6 +1,5 @@
 """Steps a console until the game, the player or `--frames` stops it."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -16,6 +15,8 @@ from twinbeam.player.replay import Replay
 
 if TYPE_CHECKING:
     from twinbeam.player.window import Window
+
+Look = Callable[[], Picture | None]
 
 
 class Playable(Protocol):
@@ -35,36 +36,45 @@ class Playable(Protocol):
     def report(self) -> str: ...
 
 
-def play(console: Playable, options: Namespace, window_title: str | None) -> int:
-    """Returns the exit code. However the run ends, it leaves its report and its screenshot."""
+def play(console: Playable, options: Namespace, window_title: str | None, look: Look = lambda: None) -> int:
+    """Returns the exit code. However the run ends, it leaves its report, its screenshot and its recording.
+
+    `look` is called after each picture, and may give a window another one to show.
+    """
     recording = Replay()
     try:
         if window_title is None:
-            _run(console, options, None, recording)
+            _run(console, options, None, look, recording)
         else:
-            os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"  # Standard output is the game's alone.
             from twinbeam.player.window import Window
 
             with closing(Window(window_title)) as window:
-                _run(console, options, window, recording)
+                _run(console, options, window, look, recording)
     except GameCrashed as crash:
-        _tell(str(crash))
+        tell(str(crash))
         return 1
     finally:
-        _tell(console.report())
-        _tell("\n".join(console.faults))
+        tell(console.report())
+        tell("\n".join(console.faults))
         if options.shot:
-            _save(partial(save_png, console.picture), options.shot)
+            write_file(partial(save_png, console.picture), options.shot)
         if options.record:
-            _save(recording.write, options.record)
+            write_file(recording.write, options.record)
     return 1 if console.faults else 0
 
 
-def _run(console: Playable, options: Namespace, window: "Window | None", recording: Replay) -> None:
-    replay = options.replay or Replay()
-    last = options.frames or (replay.frames if options.replay and not window else None)
+def scripted_buttons(options: Namespace, picture: int) -> int:
+    return held_during(picture, options.press) | (
+        options.replay.held_during(picture) if options.replay else 0
+    )
+
+
+def _run(
+    console: Playable, options: Namespace, window: "Window | None", look: Look, recording: Replay
+) -> None:
+    last = options.frames or (options.replay.frames if options.replay and not window else None)
     while last is None or console.frame < last:
-        buttons = held_during(console.frame + 1, options.press) | replay.held_during(console.frame + 1)
+        buttons = scripted_buttons(options, console.frame + 1)
         if window:
             buttons |= window.poll()
             if window.dismissed:
@@ -74,19 +84,18 @@ def _run(console: Playable, options: Namespace, window: "Window | None", recordi
             if window:
                 window.linger(console.picture)
             return
+        shown = look()
         if window:
-            if samples := getattr(console, "samples", None):  # the emulator is too slow to listen to
-                window.speakers.play(samples())
-            window.show(console.picture)
+            window.show(console.picture if shown is None else shown)
 
 
-def _tell(message: str) -> None:
+def tell(message: str) -> None:
     if message:
         sys.stdout.flush()  # Keeps the game's last words before ours when both go to one file.
         print(message.rstrip("\n"), file=sys.stderr)
 
 
-def _save(write: Callable[[Path], None], path: Path) -> None:
+def write_file(write: Callable[[Path], None], path: Path) -> None:
     try:
         write(path)
     except OSError as error:

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 
 import pygame
 
@@ -17,17 +18,17 @@ FRAME_SECONDS = 1 / 60
 
 
 class Window:
-    def __init__(self, title: str) -> None:
-        os.environ.setdefault(
-            "SDL_NO_SIGNAL_HANDLERS", "1"
-        )  # Or a game that never flips could not be killed.
+    def __init__(self, title: str, hint: str = "") -> None:
+        # Or a game that never flips could not be killed.
+        os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+        caption = " - ".join(filter(None, [title, "Twinbeam", hint]))
         try:
             pygame.display.init()
-            self._window = pygame.Window(f"{title} - Twinbeam", _opening_size(), resizable=True)
+            self._window = pygame.Window(caption, _opening_size(), resizable=True)
         except pygame.error as error:
             raise TwinbeamError(f"cannot open a window ({error})") from None
-        self._visible = pygame.display.get_driver() not in ("dummy", "offscreen")
-        if not self._visible:
+        self.visible = pygame.display.get_driver() not in ("dummy", "offscreen")
+        if not self.visible:
             print("twinbeam: there is no display, so the game plays unseen; Ctrl-C stops it", file=sys.stderr)
         self._canvas = pygame.Surface(SIZE, 0, self._window.get_surface())
         self._controls = Controls()
@@ -41,8 +42,8 @@ class Window:
         self._window.destroy()
         pygame.quit()
 
-    def poll(self) -> int:
-        """Handles the pending events and returns the pad's buttons."""
+    def poll(self, handle: Callable[[pygame.event.Event], None] = lambda event: None) -> int:
+        """Handles the pending events, shows them to `handle` too, and returns the pad's buttons."""
         for event in pygame.event.get():
             key = event.key if event.type == pygame.KEYDOWN else None
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == pygame.K_ESCAPE:
@@ -51,29 +52,59 @@ class Window:
                 self._toggle_fullscreen()
             else:
                 self._controls.handle(event)
+                handle(event)
         return self._controls.sample()
 
-    def show(self, picture: Picture) -> None:
+    @property
+    def mouse(self) -> tuple[int, int]:
+        """In the picture's pixels; (-1, -1) if it is elsewhere."""
+        if not pygame.mouse.get_focused():
+            return -1, -1
+        x, y = pygame.mouse.get_pos()
+        area = self._area(self._window.get_surface())
+        zoom = max(area.height, 1) / limits.HEIGHT
+        return int((x - area.left) // zoom), int((y - area.top) // zoom)
+
+    def set_panel(self, width: int) -> None:
+        """Makes room at the picture's right, widening the window as far as the desktop allows."""
+        old_width = self._canvas.width
+        self._canvas = pygame.Surface((limits.WIDTH + width, limits.HEIGHT), 0, self._canvas)
+        if not self._fullscreen:
+            across, down = self._window.size
+            widest = pygame.display.get_desktop_sizes()[0][0]
+            wanted = down * self._canvas.width // limits.HEIGHT
+            self._window.size = min(wanted, max(widest, across)), down
+            x, y = self._window.position
+            if self._canvas.width > old_width and 0 <= x < widest:
+                self._window.position = max(min(x, widest - wanted), 0), y
+
+    def show(
+        self, picture: Picture, decorate: Callable[[pygame.Surface], None] = lambda canvas: None
+    ) -> None:
         self._canvas.blit(pygame.image.frombuffer(to_rgba(picture).data, SIZE, "RGBX"))
+        decorate(self._canvas)
         self.draw(self._window.get_surface())
         self._wait()
         self._window.flip()
 
     def draw(self, screen: pygame.Surface) -> None:
         """The last picture, as large as fits in `screen`, between black bars."""
-        area = self._canvas.get_rect().fit(screen.get_rect())
+        area = self._area(screen)
         if area.size != screen.get_size():
             screen.fill("black")
         # Between whole multiples, plain scaling makes uneven pixels that shimmer as the world scrolls.
-        is_smooth = area.width % limits.WIDTH and screen.get_bitsize() >= 24
+        is_smooth = area.height % limits.HEIGHT and screen.get_bitsize() >= 24
         scale = pygame.transform.smoothscale if is_smooth else pygame.transform.scale
         scale(self._canvas, area.size, screen.subsurface(area))
 
     def linger(self, picture: Picture) -> None:
         """Keeps a picture up until the player closes the window."""
-        while self._visible and not self.dismissed:
+        while self.visible and not self.dismissed:
             self.show(picture)
             self.poll()
+
+    def _area(self, screen: pygame.Surface) -> pygame.Rect:
+        return self._canvas.get_rect().fit(screen.get_rect())
 
     def _toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen

@@ -14,6 +14,7 @@ from twinbeam.packer.image import pack_or_refusal
 from twinbeam.picture import Picture
 from twinbeam.simulator.board import Board, KernelMode
 from twinbeam.simulator.game import Game
+from twinbeam.simulator.losses import Losses
 from twinbeam.simulator.save_file import SaveFile
 from twinbeam.simulator.stdlib import StandardLibrary
 from twinbeam.simulator.watchdog import Watchdog
@@ -40,7 +41,9 @@ class Console:
         library = StandardLibrary(self._microseconds, self._sleep, game)
         self.game_board = Board(chips.GAME, flash_bytes, library.find, kernels)
         self.video_board = Board(chips.VIDEO, flash_bytes, library.find, kernels)
-        self.game_board.nor.preload(pack_or_refusal(game, pack_code(game), flash_bytes).game_flash())
+        image = pack_or_refusal(game, pack_code(game), flash_bytes)
+        self.refusal = image.bundle.refusal
+        self.game_board.nor.preload(image.game_flash())
         self._save_file = SaveFile(saves, self.game_board.nor)
         self._game = Game(game, library, self.game_board.table.load)
         self.game_board.run_game = self._game.run
@@ -52,8 +55,9 @@ class Console:
         self._picture = np.ndarray(
             (limits.HEIGHT, limits.WIDTH), np.uint16, self.video_board.memory.port, port.PICTURE
         )
+        self.losses = Losses(self.firmware("rp2_game.display_list").BUILDER)
         self._start_video()
-        self._watchdog = Watchdog()
+        self.watchdog = Watchdog()
 
     def __enter__(self) -> Self:
         return self
@@ -62,7 +66,7 @@ class Console:
         self.close()
 
     def close(self) -> None:
-        self._watchdog.close()
+        self.watchdog.close()
         self.game_board.stop()
         self.video_board.stop()
         self._save_file.update()
@@ -94,7 +98,7 @@ class Console:
         self.game_board.buttons = buttons
         self._levels.clear()
         while True:
-            with self._watchdog:
+            with self.watchdog:
                 self.game_board.resume()
             self._save_file.update()
             if not self.game_board.running:

@@ -6,6 +6,7 @@ import threading
 import traceback
 
 _PATIENCE = 10  # seconds: minutes of a board's time
+_TICK = 0.1
 
 
 class NeverFlips(BaseException):
@@ -18,6 +19,7 @@ class Watchdog:
 
     def __init__(self) -> None:
         self._stretch = 0
+        self._patience = round(_PATIENCE / _TICK)
         self._watched: int | None = None
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -32,14 +34,19 @@ class Watchdog:
     def close(self) -> None:
         self._closed.set()
 
+    def lose_patience(self) -> None:
+        """From now on, stop any stretch that is not over at once. Any thread may call this."""
+        self._patience = 2
+
     def _watch(self) -> None:
-        stretch, seconds = 0, 0
-        while not self._closed.wait(1):
+        stretch, ticks = 0, 0
+        while not self._closed.wait(_TICK):
             thread = self._watched
-            seconds = seconds + 1 if thread and stretch == self._stretch else 0
+            ticks = ticks + 1 if thread and stretch == self._stretch else 0
             stretch = self._stretch
             # Someone in a debugger is in no hurry.
-            if thread and seconds == _PATIENCE and not _is_traced(thread):
+            if thread and ticks >= self._patience and not _is_traced(thread):
+                ticks = 0
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread), ctypes.py_object(NeverFlips)
                 )

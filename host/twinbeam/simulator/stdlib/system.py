@@ -50,8 +50,6 @@ class Compiler:
     def const(self, value: T, /) -> T:
         return value
 
-    native = const
-
     def opt_level(self, level: int | None = None, /) -> int | None:
         if level is None:
             return self._level

@@ -1,0 +1,241 @@
+"""`twinbeam run` in a window: restarts the game when its files change, and outlives its errors."""
+
+import os
+import threading
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from twinbeam.common import limits
+from twinbeam.errors import TwinbeamError
+from twinbeam.picture import Picture, save_png
+from twinbeam.player import inspector, overlay
+from twinbeam.player.changes import Watcher
+from twinbeam.player.gif import GifWriter
+from twinbeam.player.loop import scripted_buttons, tell, write_file
+from twinbeam.player.replay import Replay
+from twinbeam.player.window import Window
+from twinbeam.simulator.console import Console
+from twinbeam.simulator.insides import Insides
+
+SCREENSHOTS = Path("screenshots")
+_NOTICE_TICKS = 240
+_HELP = [
+    ("arrows or WASD", "steer"),
+    ("Z or Space, X", "A, B"),
+    ("Enter, Backspace", "START, SELECT"),
+    ("", ""),
+    ("F1", "these keys"),
+    ("F2, Tab", "the inspector, its next page"),
+    ("P", "pause"),
+    ("N", "next picture; hold for slow motion"),
+    ("F5", "restart, as saving a file does"),
+    ("F9", "start or end a GIF"),
+    ("F12", "screenshot"),
+    ("F11", "full screen"),
+    ("Esc", "quit"),
+]
+
+
+class EditLoop:
+    def __init__(self, folder: Path, power_on: Callable[[], Console], options: Namespace) -> None:
+        self._folder, self._power_on, self._options = folder, power_on, options
+        self.window = Window(folder.resolve().name, hint="F1 for keys")
+        self.console: Console | None = None
+        self.picture: Picture = np.zeros((limits.HEIGHT, limits.WIDTH), np.uint16)
+        self.error = ""
+        self._ended = self._paused = self._helping = self._inspecting = False
+        self._steps_asked = self._step_key_ticks = 0
+        self._recording, self._last_recording = Replay(), Replay()
+        self._gif: GifWriter | None = None
+        self._inspector = inspector.Inspector()
+        self._notice, self._notice_ticks = "", 0
+        self._changed = threading.Event()
+        self._watcher = Watcher(folder, self._on_change)
+        self._keys: dict[int, Callable[[], None]] = {
+            pygame.K_F1: self._toggle_help,
+            pygame.K_F2: self._toggle_inspector,
+            pygame.K_TAB: lambda: (
+                self._inspector.turn_page() if self._inspecting else self._toggle_inspector()
+            ),
+            pygame.K_PAGEDOWN: lambda: self._inspector.scroll(12),
+            pygame.K_PAGEUP: lambda: self._inspector.scroll(-12),
+            pygame.K_p: self._toggle_pause,
+            pygame.K_n: self._ask_step,
+            pygame.K_F5: self._changed.set,
+            pygame.K_F9: self._toggle_gif,
+            pygame.K_F12: self._screenshot,
+        }
+        self._changed.set()
+
+    def close(self) -> None:
+        """However the run ends, it leaves its files."""
+        self._watcher.close()
+        self._power_off()
+        if self._gif:
+            self._toggle_gif()
+        self.window.close()
+        if self._options.shot:
+            write_file(lambda path: save_png(self.picture, path), self._options.shot)
+        if self._options.record:
+            write_file(self._last_recording.write, self._options.record)
+
+    @property
+    def finished(self) -> bool:
+        if self.window.dismissed or (self._ended and not self.window.visible):
+            return True
+        last = self._options.frames
+        return bool(last and (self.error or self._ended or (self.console and self.console.frame >= last)))
+
+    def tick(self) -> None:
+        """A sixtieth of a second of the window."""
+        buttons = self.window.poll(self._handle)
+        if self.window.dismissed:
+            return
+        if self._changed.is_set():
+            self._restart()
+        if self.console and not (self.error or self._ended) and self._may_step():
+            self._step(self.console, buttons)
+        self.window.show(self.picture, self._decorate)
+
+    # The game
+
+    def _on_change(self) -> None:
+        """Runs in the watcher's thread, so it can break a loop that never flips."""
+        self._changed.set()
+        if console := self.console:
+            console.watchdog.lose_patience()
+
+    def _power_off(self) -> None:
+        # An idle run after a save must not replace the recording of the bug that it mends.
+        if any(self._recording) or not any(self._last_recording):
+            self._last_recording = self._recording
+        if self.console:
+            self.console.close()
+
+    def _restart(self) -> None:
+        self._changed.clear()
+        self._announce("restarted" if self.console or self.error else "F1 shows the keys")
+        self._power_off()
+        self.console, self.error, self._ended, self._recording = None, "", False, Replay()
+        self._steps_asked = 1  # so that a paused game shows the change
+        try:
+            self.console = self._power_on()
+        except TwinbeamError as error:
+            self._fail(str(error))
+
+    def _may_step(self) -> bool:
+        self._step_key_ticks = self._step_key_ticks + 1 if pygame.key.get_pressed()[pygame.K_n] else 0
+        asked, self._steps_asked = self._steps_asked > 0, max(self._steps_asked - 1, 0)
+        return not self._paused or asked or (self._step_key_ticks > 24 and self._step_key_ticks % 6 == 0)
+
+    def _step(self, console: Console, buttons: int) -> None:
+        buttons |= scripted_buttons(self._options, console.frame + 1)
+        self._recording.add(buttons)
+        try:
+            self._ended = not console.step(buttons)
+        except TwinbeamError as error:
+            if not self._changed.is_set():  # else it may be our own interruption
+                self._fail(str(error), console.refusal)
+            return
+        self.picture = console.picture
+        self.window.speakers.play(console.samples())
+        tell(console.losses.update(console.frame))
+        if self._gif:
+            self._gif.add(self.picture)
+
+    def _fail(self, message: str, cause: str = "") -> None:
+        tell(message)
+        self.error = f"{cause}\n{message}".replace(f'File "{self._folder}{os.sep}', 'File "')
+
+    # The keys
+
+    def _handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL:
+            self._inspector.scroll(-3 * event.y)
+        elif event.type == pygame.KEYDOWN and event.key in self._keys:
+            try:
+                self._keys[event.key]()
+            except OSError as error:
+                self._report(f"cannot write {error.filename}: {error.strerror}")
+
+    def _toggle_help(self) -> None:
+        self._helping = not self._helping
+
+    def _toggle_inspector(self) -> None:
+        self._inspecting = not self._inspecting
+        self.window.set_panel(inspector.WIDTH if self._inspecting else 0)
+
+    def _toggle_pause(self) -> None:
+        self._paused = not self._paused
+
+    def _ask_step(self) -> None:
+        self._paused = True
+        self._steps_asked += 1
+
+    def _new_file(self, suffix: str) -> Path:
+        SCREENSHOTS.mkdir(exist_ok=True)
+        paths = (SCREENSHOTS / f"{self._folder.resolve().name}-{number}{suffix}" for number in count(1))
+        return next(path for path in paths if not path.exists())
+
+    def _screenshot(self) -> None:
+        save_png(self.picture, path := self._new_file(".png"))
+        self._report(f"saved {path}")
+
+    def _toggle_gif(self) -> None:
+        gif, self._gif = self._gif, None
+        if gif:
+            gif.close()
+            self._report(f"saved {gif.path}")
+        else:
+            self._gif = GifWriter(self._new_file(".gif"))
+            self._gif.add(self.picture)
+
+    # What the window says
+
+    def _announce(self, notice: str) -> None:
+        self._notice, self._notice_ticks = notice, _NOTICE_TICKS
+
+    def _report(self, notice: str) -> None:
+        tell(f"twinbeam: {notice}")
+        self._announce(notice)
+
+    def _decorate(self, surface: pygame.Surface) -> None:
+        if self._inspecting:
+            # After an error the chips hold half of the next picture.
+            is_whole = self.console and self.console.frame and not self.error
+            insides = Insides(self.console) if self.console and is_whole else None
+            self._inspector.draw(surface, insides, self.window.mouse)
+        if self.error:
+            overlay.error(surface, self.error)
+        overlay.banners(surface, self._banners())
+        if self._helping:
+            overlay.table(surface, _HELP)
+        self._notice_ticks -= 1
+
+    def _banners(self) -> list[tuple[str, str]]:
+        lines = [(self._notice, overlay.WHITE)] if self._notice_ticks > 0 and not self.error else []
+        if self._gif:
+            lines.append((f"recording a GIF, {self._gif.pictures // 60} s: F9 ends it", overlay.RED))
+        if self.error or not self.console:
+            return [*lines, ("Save a file to try again, or press F5", overlay.YELLOW)]
+        if self._ended:
+            lines.append(("the game has ended: F5 restarts it", overlay.WHITE))
+        elif self._paused:
+            lines.append((f"paused at picture {self.console.frame}: N steps, P goes on", overlay.WHITE))
+        if self.console.refusal:
+            lines.append((f"bundle refused: {self.console.refusal}", overlay.RED))
+        return lines + [(text, overlay.YELLOW) for text in self.console.losses.warnings(self.console.frame)]
+
+
+def edit(folder: Path, power_on: Callable[[], Console], options: Namespace) -> int:
+    """Returns the exit code: 1 if the window showed an error at the end."""
+    with closing(EditLoop(folder, power_on, options)) as loop:
+        while not loop.finished:
+            loop.tick()
+    return 1 if loop.error else 0
