@@ -1,6 +1,7 @@
 """A game's code and data files, compiled and laid out as a MicroPython ROMFS."""
 
 import importlib.util
+import re
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -72,9 +73,20 @@ def name_on_board(name: PurePosixPath) -> PurePosixPath:
     return (_MAIN_ON_BOARD if name == _MAIN else name).with_suffix(".mpy")
 
 
+def _with_source_line(message: str, path: Path) -> str:
+    lines = importlib.util.decode_source(path.read_bytes()).split("\n")
+
+    def quote(place: re.Match[str]) -> str:
+        return place[0] + "".join(f"    {line.strip()}\n" for line in lines[int(place[1]) - 1 :][:1] if line)
+
+    return re.sub(r'", line (\d+).*\n', quote, message)
+
+
 def file_on_board(game: Path, name: PurePosixPath) -> bytes:
     try:
         return compile_module(game / name, str(name)) if name.suffix == ".py" else (game / name).read_bytes()
+    except GameCrashed as error:
+        raise GameCrashed(_with_source_line(str(error), game / name)) from None
     except (SyntaxError, UnicodeError) as error:
         raise GameCrashed(f"{name} is not saved as UTF-8: {error}") from None
     except OSError as error:

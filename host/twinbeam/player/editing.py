@@ -2,6 +2,7 @@
 
 import os
 import threading
+import traceback
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
@@ -22,6 +23,7 @@ from twinbeam.player.replay import Replay
 from twinbeam.player.window import Window
 from twinbeam.simulator.console import Console
 from twinbeam.simulator.insides import Insides
+from twinbeam.simulator.watchdog import NeverFlips
 
 SCREENSHOTS = Path("screenshots")
 _NOTICE_TICKS = 240
@@ -128,6 +130,8 @@ class EditLoop:
             self.console = self._power_on()
         except TwinbeamError as error:
             self._fail(str(error))
+        except Exception:  # Half-written files can trip any reader; the next save may mend it.
+            self._fail(traceback.format_exc())
 
     def _may_step(self) -> bool:
         self._step_key_ticks = self._step_key_ticks + 1 if pygame.key.get_pressed()[pygame.K_n] else 0
@@ -139,7 +143,7 @@ class EditLoop:
         self._recording.add(buttons)
         try:
             self._ended = not console.step(buttons)
-        except TwinbeamError as error:
+        except (TwinbeamError, NeverFlips) as error:
             if not self._changed.is_set():  # else it may be our own interruption
                 self._fail(str(error), console.refusal)
             return
@@ -147,7 +151,11 @@ class EditLoop:
         self.window.speakers.play(console.samples())
         tell(console.losses.update(console.frame))
         if self._gif:
-            self._gif.add(self.picture)
+            try:
+                self._gif.add(self.picture)
+            except OSError as error:
+                self._report(f"cannot write {self._gif.path}: {error.strerror}")
+                self._gif = None
 
     def _fail(self, message: str, cause: str = "") -> None:
         tell(message)

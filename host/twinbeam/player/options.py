@@ -8,7 +8,7 @@ from twinbeam.player.buttons import parse_press
 from twinbeam.player.replay import Replay
 
 _CONTROLS = """In a window: arrows or WASD steer, Z or Space is A, X is B, Enter is START, Backspace is
-SELECT, F11 fills the screen and Esc quits; under `run`, F1 lists more. Gamepads work as soon as they are plugged in."""
+SELECT, F11 fills the screen and Esc quits; under `run`, F1 lists more. Gamepads work too."""
 
 
 def add_play_arguments(parser: ArgumentParser) -> None:

@@ -70,4 +70,5 @@ class _Checks(ast.NodeTransformer):
 def compile_game(source: bytes, path: Path) -> CodeType:
     tree: ast.Module = ast.fix_missing_locations(_Checks().visit(ast.parse(source, path)))
     # MicroPython never evaluates annotations.
-    return compile(tree, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    code: CodeType = compile(tree, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    return code

@@ -1,14 +1,13 @@
 """Reads what the chips hold for the last picture, for the inspector. The game cannot tell."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twinbeam.common import bitmap, clock, limits
-
-if TYPE_CHECKING:
-    from twinbeam.simulator.console import Console
+from twinbeam.simulator.board import Board
+from twinbeam.simulator.console import Console
 
 
 class Entry(NamedTuple):
@@ -25,7 +24,7 @@ class Resident(NamedTuple):
 
 
 class Insides:
-    def __init__(self, console: "Console") -> None:
+    def __init__(self, console: Console) -> None:
         self._console = console
         self._library = console.firmware("rp2_game.library")
         self._display_list = console.firmware("rp2_game.display_list")
@@ -67,8 +66,7 @@ class Insides:
 
     def line_loads(self) -> NDArray[np.float64]:
         """For each of the game's lines, the share of its time that all its sprites would take."""
-        scratch = self._console.firmware("rp2_game.scratch").SCRATCH
-        memory = self._console.game_board.memory.view(_address(scratch), 4 * (limits.HEIGHT + 1))
+        memory = _bytes_of(self._console.game_board, "rp2_game.scratch", "SCRATCH")
         kept = bytes(memory)
         self._console.firmware("hal.game_probe").measure_shown()
         excess = np.frombuffer(memory, np.int32)[: limits.HEIGHT // self.zoom].astype(np.float64)
@@ -95,11 +93,10 @@ class Insides:
 
     def tiles(self) -> NDArray[np.uint8]:
         """The video chip's 1,024 tiles, the fonts' included."""
-        board = self._console.video_board
-        start = _address(board.table.load("rp3_video.tileset").TILES)
-        pixels = board.memory.view(start, (limits.TILE_ID + 1) * limits.TILE_BYTES)
+        pixels = _bytes_of(self._console.video_board, "rp3_video.tileset", "TILES")
         return np.array(pixels, np.uint8).reshape(-1, 8, 8)
 
 
-def _address(region: Any) -> int:
-    return int(region._address)
+def _bytes_of(board: Board, module: str, region: str) -> memoryview:
+    kernel, found = board.table.load("kernel"), getattr(board.table.load(module), region)
+    return board.memory.view(kernel.address(found), kernel.size(type(found)))
