@@ -11,6 +11,7 @@ COMMANDS = {
     "new": "make a small working game to start from",
     "run": "play a game in the simulator",
     "emulate": "play a game on the real firmware images, on emulated chips",
+    "import": "turn artists' files into a game's art, fonts and sounds",
     "check": "say whether a game fits and compiles for the boards",
 }
 INTERRUPTED = 130

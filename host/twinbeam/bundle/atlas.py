@@ -2,10 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from twinbeam.bundle.files import fault, is_inside, png_indexes, png_size, read_text
 from twinbeam.bundle.model import Region
@@ -27,8 +30,11 @@ class Cutout:
     width: int
     height: int
 
+    def out_of(self, page: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return page[self.top :, self.left :][: self.height, : self.width].copy()
 
-def read_atlas(path: Path) -> list[Cutout]:
+
+def read_atlas(path: Path, size_of: Callable[[Path], tuple[int, int]] = png_size) -> list[Cutout]:
     text = read_text(path, MAX_ATLAS_BYTES)
     pages = _parse(path, text)
     keys = count()
@@ -48,8 +54,8 @@ def read_atlas(path: Path) -> list[Cutout]:
         if not isinstance(regions, tuple):
             raise refuse(key, f'page {page_name!r} must hold {{"region": [x, y, w, h]}}')
         if not (page_name.isprintable() and is_inside(page, path.parent) and page.is_file()):
-            raise refuse(key, f"page {page_name!r} is not in the game's folder")
-        page_size = png_size(page)
+            raise refuse(key, f"page {page_name!r} is not in the atlas's folder")
+        page_size = size_of(page)
         for name, box in regions:
             key = next(keys)
             if not name or not name.isprintable() or "\N{REPLACEMENT CHARACTER}" in name:
@@ -69,7 +75,7 @@ def cut_regions(cutouts: list[Cutout]) -> Iterator[Region]:
         pixels = png_indexes(page)
         for cut in cutouts:
             if cut.page == page:
-                yield Region(cut.name, pixels[cut.top :, cut.left :][: cut.height, : cut.width].copy())
+                yield Region(cut.name, cut.out_of(pixels))
 
 
 def _parse(path: Path, text: str) -> tuple[tuple[str, object], ...]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from twinbeam.common import limits
+
 
 @dataclass(frozen=True, eq=False)
 class Palette:
@@ -24,6 +26,17 @@ class Background:
     name: str  # "game-level1"
     tiles: NDArray[np.uint8]  # [count, 8, 8]; tile 0, the hole, is all zeros
     cells: NDArray[np.uint16]  # [rows, columns] of tile ids with their flip bits
+
+    def indexes(self, step: int = 1) -> NDArray[np.uint8]:
+        """Every `step`th pixel of the whole world. The fonts' tiles are holes."""
+        rows, columns = self.cells.shape
+        y, x = np.ogrid[: rows * 8 : step, : columns * 8 : step]
+        cells = self.cells[y // 8, x // 8]
+        tiles = np.pad(self.tiles, ((0, limits.TILE_ID + 1 - len(self.tiles)), (0, 0), (0, 0)))
+        down = (y % 8).astype(np.uint8) ^ (cells & limits.TILE_FLIP_V != 0) * np.uint8(7)
+        across = (x % 8).astype(np.uint8) ^ (cells & limits.TILE_FLIP_H != 0) * np.uint8(7)
+        shown: NDArray[np.uint8] = tiles[cells & limits.TILE_ID, down, across]
+        return shown
 
 
 @dataclass(frozen=True, eq=False)

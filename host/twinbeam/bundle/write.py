@@ -2,7 +2,9 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ PAGE_SIDE = 1024  # A larger region gets a page of its own.
 _SHEET_COLUMNS = 32
 
 Page = list[tuple[Region, int, int]]  # each region with its left and top
+Atlas = dict[str, dict[str, list[int]]]
 
 
 def write_bundle(bundle: Bundle, folder: Path) -> None:
@@ -26,9 +29,11 @@ def write_bundle(bundle: Bundle, folder: Path) -> None:
     for region in bundle.regions:
         groups[region.name.partition("/")[0]].append(region)
     for group, regions in groups.items():
-        _write_atlas(regions, palettes[group], folder)
+        write_atlas(write_pages(regions, palettes[group], group, folder.joinpath), folder / f"{group}.atlas")
     for background in bundle.backgrounds:
-        _write_background(background, palettes[background.name.partition("-")[0]], folder)
+        palette = palettes[background.name.partition("-")[0]]
+        write_tileset(background, palette, folder / f"{background.name}-tiles.png")
+        write_cells(background.cells, folder / f"{background.name}.map")
 
 
 def _write_png(pixels: NDArray[np.uint8], palette: Palette, path: Path) -> None:
@@ -57,29 +62,38 @@ def _pack(regions: list[Region]) -> list[Page]:
     return [page for page in pages + oversized if page]
 
 
-def _write_atlas(regions: list[Region], palette: Palette, folder: Path) -> None:
-    blocks = []
+def write_pages(regions: list[Region], palette: Palette, stem: str, path_for: Callable[[str], Path]) -> Atlas:
+    atlas = {}
     for number, page in enumerate(_pack(regions)):
         page_height, page_width = np.max(
             [np.add(r.pixels.shape, (top, left)) for r, left, top in page], axis=0
         )
         pixels = np.zeros((page_height, page_width), np.uint8)
-        lines = []
+        boxes = {}
         for region, left, top in page:
             height, width = region.pixels.shape
             pixels[top : top + height, left : left + width] = region.pixels
-            box = [left, len(pixels) - top - height, width, height]
-            lines.append(f"    {json.dumps(region.name.partition('/')[2])}: {box}")
-        page_name = f"{palette.group}-{number}.png"
-        _write_png(pixels, palette, folder / page_name)
-        blocks.append(f'  "{page_name}": {{\n' + ",\n".join(lines) + "\n  }")
-    (folder / f"{palette.group}.atlas").write_text("{\n" + ",\n".join(blocks) + "\n}\n")
+            boxes[region.name.partition("/")[2]] = [left, len(pixels) - top - height, width, height]
+        page_name = f"{stem}-{number}.png"
+        _write_png(pixels, palette, path_for(page_name))
+        atlas[page_name] = boxes
+    return atlas
 
 
-def _write_background(background: Background, palette: Palette, folder: Path) -> None:
+def write_atlas(atlas: Atlas, path: Path) -> None:
+    blocks = []
+    for page, boxes in atlas.items():
+        lines = [f"    {json.dumps(name)}: {box}" for name, box in boxes.items()]
+        blocks.append(f"  {json.dumps(page)}: {{\n" + ",\n".join(lines) + "\n  }")
+    path.write_text("{\n" + ",\n".join(blocks) + "\n}\n")
+
+
+def write_tileset(background: Background, palette: Palette, path: Path) -> None:
     # A width that divides the count: padding would add tiles.
     columns = max(n for n in range(1, _SHEET_COLUMNS + 1) if len(background.tiles) % n == 0)
     sheet = background.tiles.reshape(-1, columns, 8, 8).swapaxes(1, 2).reshape(-1, columns * 8)
-    _write_png(sheet, palette, folder / f"{background.name}-tiles.png")
-    rows = (",".join(map(str, row)) + "\n" for row in background.cells.tolist())
-    (folder / f"{background.name}.map").write_text("".join(rows))
+    _write_png(sheet, palette, path)
+
+
+def write_cells(cells: NDArray[np.integer[Any]], path: Path) -> None:
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in cells.tolist()))

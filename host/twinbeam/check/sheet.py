@@ -7,27 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from twinbeam.bundle import Background, Bundle
-from twinbeam.common import limits
+from twinbeam.bundle import Bundle
 
 _WIDTH = 1280
 _GAP = 10
 _CAPTION = 14
 _LARGEST = 512  # Bigger pictures are shown smaller.
 _PAPER, _BEHIND_ART = "#202028", "#484854"
-
-
-def _overview(background: Background) -> NDArray[np.uint8]:
-    """The world's indexes, skipping pixels if it is large."""
-    rows, columns = background.cells.shape
-    step = -(-max(rows, columns) * 8 // _LARGEST)
-    y, x = np.ogrid[: rows * 8 : step, : columns * 8 : step]
-    cells = background.cells[y // 8, x // 8]
-    tiles = np.pad(background.tiles, ((0, limits.TILE_ID + 1 - len(background.tiles)), (0, 0), (0, 0)))
-    y = y % 8 ^ np.where(cells & limits.TILE_FLIP_V, 7, 0)
-    x = x % 8 ^ np.where(cells & limits.TILE_FLIP_H, 7, 0)
-    shown: NDArray[np.uint8] = tiles[cells & limits.TILE_ID, y, x]
-    return shown
 
 
 def _pictures(bundle: Bundle) -> Iterator[tuple[str, Image.Image]]:
@@ -44,7 +30,8 @@ def _pictures(bundle: Bundle) -> Iterator[tuple[str, Image.Image]]:
     for name in palettes:
         yield name, coloured(swatches, name)
     for background in bundle.backgrounds:
-        yield background.name, coloured(_overview(background), background.name.partition("-")[0])
+        step = -(-max(background.cells.shape) * 8 // _LARGEST)
+        yield background.name, coloured(background.indexes(step), background.name.partition("-")[0])
     for region in bundle.regions:
         yield region.name, coloured(region.pixels, region.name.partition("/")[0])
 

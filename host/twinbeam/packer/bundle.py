@@ -11,6 +11,7 @@ from twinbeam import common
 from twinbeam.bundle.model import Background, Bundle, Palette
 from twinbeam.common import cells, font, game_image, limits
 from twinbeam.packer.bitmaps import Encoded, encode_group, plain
+from twinbeam.picture import to_rgb565
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,7 @@ def _font_bitmaps() -> list[Encoded]:
 
 
 def _palette(palette: Palette, group: int) -> bytearray:
-    red, green, blue = palette.rgb.astype("<u2").T
-    colours = (red & 0xF8) << 8 | (green & 0xFC) << 3 | blue >> 3
+    colours = to_rgb565(palette.rgb).astype("<u2")
     info = record_bytes(game_image.PaletteInfo, group=group)
     info[-colours.nbytes :] = colours.tobytes()
     return info

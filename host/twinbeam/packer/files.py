@@ -8,6 +8,7 @@ _PC_ONLY_SUFFIXES = {
     *(".anim", ".solid"),
     *(".png", ".gif", ".bmp", ".jpg", ".jpeg", ".ase", ".aseprite", ".xcf", ".psd", ".ttf", ".bdf"),
     *(".pal", ".gpl", ".act", ".atlas", ".tmx", ".tsx", ".tmj", ".wav", ".md", ".uf2", ".zip", ".pyc"),
+    *(".tsj", ".tx", ".tj", ".otf", ".webp", ".lock"),
     ".replay",
     ".notes",
 }

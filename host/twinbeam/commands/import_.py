@@ -1,0 +1,87 @@
+"""`twinbeam import`."""
+
+import re
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from twinbeam.importer import Options, import_source
+from twinbeam.importer.options import BLEND_MODES
+
+
+def _word(text: str) -> str:
+    if not re.fullmatch("[a-z0-9_]{1,100}", text):
+        raise ArgumentTypeError(f"{text!r} must be 1 to 100 of a-z, 0-9 and _")
+    return text
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or not low <= int(text) <= high:
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch("([1-9][0-9]{0,4})(?:[xX×,]([1-9][0-9]{0,4}))?", text)):
+        raise ArgumentTypeError(f"{text!r} is not a size such as 16x24")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _colour(text: str) -> tuple[int, ...]:
+    if not re.fullmatch("#?[0-9a-fA-F]{6}", text):
+        raise ArgumentTypeError(f"{text!r} is not a colour such as ff00ff")
+    return tuple(bytes.fromhex(text.removeprefix("#")))
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.argument_default = SUPPRESS  # `Options` has the defaults.
+    add = parser.add_argument
+    add(
+        "source",
+        metavar="SOURCE",
+        type=Path,
+        help="a picture, atlas, sheet, map, palette, font, WAV or folder",
+    )
+    add("game", metavar="GAME", type=Path, help="the game's folder, which is made if need be")
+    add("--group", metavar="G", type=_word, help="the group whose palette the art shares (default: game)")
+    add("--name", metavar="N", type=_word, help="its name in the game (default: from the source's)")
+    add("--force", action="store_true", help="replace files and names that are not from this source")
+    add("--remove", action="store_true", help="take an earlier import of this source out of the game")
+    add("--flash", metavar="MB", type=int, choices=(2, 4, 8, 16), help="the boards' flash (default: 2)")
+
+    add = parser.add_argument_group("pictures").add_argument
+    add("--grid", metavar="WxH", type=_size, help="cut a sheet into cells of this size")
+    add("--margin", metavar="PIXELS", type=_between(0, 8192), help="the border around the grid")
+    add("--spacing", metavar="PIXELS", type=_between(0, 8192), help="the gap between its cells")
+    add("--key", metavar="RRGGBB", type=_colour, help="a colour that stands for transparent")
+
+    add = parser.add_argument_group("backgrounds", "Options that name a layer can be repeated.").add_argument
+    add("--background", action="store_true", help="make a picture a background")
+    add("--merge-tiles", action="store_true", help="merge the nearest tiles until 704 are left")
+    add("--skip", metavar="LAYER", action="append", help="do not draw this layer of a Tiled map")
+    add("--show", metavar="LAYER", action="append", help="draw this layer though it is hidden")
+    add("--solid", metavar="LAYER", action="append", help="its tiles or rectangles are walls")
+    add("--one-way", metavar="LAYER", action="append", help="its tiles or rectangles are ledges")
+    add("--no-ids", action="store_true", help="save flash: do not write each layer's tile ids")
+
+    add = parser.add_argument_group("colours").add_argument
+    add("--colours", "--colors", metavar="N", type=_between(1, 256), help="take at most N more indexes")
+    add("--blend", choices=BLEND_MODES, help="give the sprites indexes of their own, in this mode")
+    add("--share", metavar="G", type=_word, help="let a new group keep the indexes of G")
+    add("--variant", metavar="V", type=_word, help="make the palette G.V from a recoloured copy or a palette")
+
+    add = parser.add_argument_group("fonts").add_argument
+    add("--font", action="store_true", help="the cells of the --grid are glyphs")
+    add("--chars", metavar="TEXT", help="the grid's characters in order, or those to take from a font")
+    add("--proportional", action="store_true", help="give each glyph of a grid its own width")
+    add("--size", metavar="PIXELS", type=_between(4, 100), help="of a TTF or OTF (default: 16)")
+
+
+def main(arguments: Namespace) -> int:
+    given = {name: value for name, value in vars(arguments).items() if name not in ("main", "source", "game")}
+    report = import_source(arguments.source, arguments.game, Options(**given))
+    print(f"{arguments.source} -> {arguments.game}", *report, sep="\n  ")
+    return 0

@@ -1,0 +1,81 @@
+"""What a source holds, in true colour and before it has a place in any game."""
+
+import re
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.bundle.files import fault
+from twinbeam.common import limits
+
+Rgba = NDArray[np.uint8]  # [height, width, 4]
+MAX_SPRITES = limits.MAX_IDS - limits.FONT_IDS
+_LONGEST_NAME = 100
+_STRIP_PIXELS = 1 << 17
+
+
+def strips(picture: NDArray[Any]) -> list[slice]:
+    """NumPy is several times faster on a large picture when its temporaries stay in the cache."""
+    rows = max(_STRIP_PIXELS // picture.shape[1], 1)
+    return [slice(top, min(top + rows, len(picture))) for top in range(0, len(picture), rows)]
+
+
+def clean_name(text: str) -> str:
+    return re.sub("[^a-z0-9_]", "_", text.lower())[:_LONGEST_NAME] or "_"
+
+
+def numbered(name: str, taken: Container[str]) -> str:
+    """`name`, or the first of name_2, name_3... that is free."""
+    return next(found for n in count(1) if (found := f"{name}_{n}" if n > 1 else name) not in taken)
+
+
+@dataclass
+class Art:
+    source: Path
+    name: str
+    sprites: dict[str, Rgba] = field(default_factory=dict)
+    animations: dict[str, dict[str, Any]] = field(default_factory=dict)  # as in a .anim file
+    background: Rgba | None = None
+    solid: NDArray[np.uint8] | None = None  # as in a .solid file
+    palette: NDArray[np.uint8] | None = None  # [count, 3]
+    files: dict[str, Callable[[Path], object]] = field(default_factory=dict)  # how to write each, by path
+    kind: str = "sprites"  # Sources of different kinds may have the same name.
+    pages: set[Path] = field(default_factory=set)  # the pictures that it was cut from
+    notes: list[str] = field(default_factory=list)
+    _pixels: int = 0
+
+    @property
+    def is_coloured(self) -> bool:
+        return bool(self.sprites) or self.background is not None or self.palette is not None
+
+    def make_room(self, width: int, height: int, count: int = 1) -> None:
+        """Refuses sprites that no bundle could hold, before they take any memory."""
+        pixels = self._pixels + width * height * count
+        if not 0 < min(width, height) <= max(width, height) <= limits.MAX_BITMAP_SIDE:
+            side = f"each side must be 1 to {limits.MAX_BITMAP_SIDE:,} pixels"
+            raise fault(self.source, f"a sprite is {width}x{height}; {side}")
+        if len(self.sprites) + count > MAX_SPRITES:
+            raise fault(self.source, f"{len(self.sprites) + count:,} sprites; a game has {MAX_SPRITES} ids")
+        if pixels > limits.MAX_ART_BYTES:
+            raise fault(self.source, f"{pixels:,} pixels of sprites; the limit is {limits.MAX_ART_BYTES:,}")
+
+    def add_sprite(self, name: str, pixels: Rgba) -> str:
+        height, width = pixels.shape[:2]
+        self.make_room(width, height)
+        self._pixels += width * height
+        name = numbered(name, self.sprites)
+        self.sprites[name] = pixels.copy()
+        return name
+
+    def add_animation(self, name: str, frames: list[str], ms: list[int], mode: str = "loop") -> None:
+        timing = ms[0] if len(set(ms)) == 1 else ms
+        self.animations[numbered(name, self.animations)] = {"frames": frames, "ms": timing, "mode": mode}
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)

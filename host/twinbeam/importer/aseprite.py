@@ -1,0 +1,102 @@
+"""The JSON that Aseprite exports beside a sheet, in its hash and array forms."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from twinbeam.bundle.files import fault
+from twinbeam.importer.art import MAX_SPRITES, Art, Rgba, clean_name
+from twinbeam.importer.images import read_image
+from twinbeam.importer.options import Options
+from twinbeam.importer.reading import blaming, linked_file, read_json
+
+_DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Any:
+    """The hash form's frames become the array form's, as their names may repeat."""
+    is_frames = pairs and all(isinstance(value, dict) and "frame" in value for _, value in pairs)
+    return [value for _, value in pairs] if is_frames else dict(pairs)
+
+
+def _box(box: dict[str, Any]) -> tuple[int, int, int, int]:
+    return int(box["x"]), int(box["y"]), int(box["w"]), int(box["h"])
+
+
+def _placed(pixels: Rgba, left: int, top: int, width: int, height: int) -> Rgba:
+    """A clear picture of this size, with `pixels` at that place on it."""
+    canvas = np.zeros((height, width, 4), np.uint8)
+    target = canvas[max(top, 0) :, max(left, 0) :]
+    shown = pixels[max(-top, 0) :, max(-left, 0) :][: target.shape[0], : target.shape[1]]
+    target[: shown.shape[0], : shown.shape[1]] = shown
+    return canvas
+
+
+def _frame(frame: dict[str, Any], sheet: Rgba, art: Art) -> Rgba:
+    x, y, width, height = _box(frame["frame"])
+    across, down = (height, width) if frame.get("rotated") else (width, height)
+    if min(x, y, width, height) < 0 or x + across > sheet.shape[1] or y + down > sheet.shape[0]:
+        size = f"{sheet.shape[1]}x{sheet.shape[0]}"
+        raise ValueError(f"the frame at {x}, {y} of {width}x{height} is outside the sheet's {size} pixels")
+    pixels = np.rot90(sheet[y : y + down, x : x + across], bool(frame.get("rotated")))
+    left, top, kept_width, kept_height = _box(
+        frame.get("spriteSourceSize", {**frame["frame"], "x": 0, "y": 0})
+    )
+    whole = frame.get("sourceSize", frame["frame"])
+    art.make_room(int(whole["w"]), int(whole["h"]))
+    # Inner padding makes the frame larger than what was kept of the sprite.
+    left, top = left - max(width - kept_width, 0) // 2, top - max(height - kept_height, 0) // 2
+    return _placed(pixels, left, top, int(whole["w"]), int(whole["h"]))
+
+
+def _sequence(tag: dict[str, Any], count: int) -> tuple[list[int], str]:
+    """A tag's frame numbers and its mode."""
+    first, last, direction = int(tag["from"]), int(tag["to"]), tag.get("direction", "forward")
+    passes = int(tag.get("repeat", 0))
+    if not 0 <= first <= last < count:
+        raise ValueError(f"tag {tag['name']!r} has frames {first} to {last}, of a sheet with {count}")
+    if direction not in _DIRECTIONS:
+        raise ValueError(f"tag {tag['name']!r} has the unknown direction {direction!r}")
+    numbers = list(range(first, last + 1))[:: -1 if direction.endswith("reverse") else 1]
+    bounces = direction.startswith("pingpong")
+    if not 0 < passes * len(numbers) <= MAX_SPRITES:
+        return numbers, "pingpong" if bounces else "loop"
+    played = list(numbers)
+    for _ in range(passes - 1):
+        numbers = numbers[::-1] if bounces else numbers
+        played += numbers[bounces:]
+    return played, "once"
+
+
+def read_aseprite(path: Path, name: str, options: Options, art: Art) -> None:
+    with blaming(path, "Aseprite sheet"):
+        document = read_json(path, _object)
+        frames, meta = document["frames"], document.get("meta", {})
+        if not frames or not isinstance(frames, list):
+            raise fault(path, 'its "frames" holds no frames')
+        beside = path.with_suffix(".png")
+        page = linked_file(path, meta.get("image") or beside.name, beside)
+        art.pages.add(page.resolve())
+        sheet = read_image(page, options.key)
+        names = [art.add_sprite(f"{name}_{n}", _frame(frame, sheet, art)) for n, frame in enumerate(frames)]
+        ms = [max(int(frame.get("duration", 100)), 1) for frame in frames]
+
+        for tag in meta.get("frameTags", []):
+            numbers, mode = _sequence(tag, len(frames))
+            tag_name = f"{name}_{clean_name(tag['name'])}"
+            art.add_animation(tag_name, [names[n] for n in numbers], [ms[n] for n in numbers], mode)
+            if mode != "once" and int(tag.get("repeat", 0)):
+                art.note(f"left out: the {tag['repeat']} repeats of {tag_name}, which never ends")
+        if len(frames) > 1 and not meta.get("frameTags"):
+            art.add_animation(name, names, ms)
+
+        for piece in meta.get("slices", []):
+            for key in piece["keys"]:
+                x, y, width, height = _box(key["bounds"])
+                if width and height and 0 <= key["frame"] < len(names):
+                    art.make_room(width, height)
+                    pixels = _placed(art.sprites[names[key["frame"]]], -x, -y, width, height)
+                    art.add_sprite(f"{name}_{clean_name(piece['name'])}", pixels)
+                if "pivot" in key or "center" in key or "data" in piece:
+                    art.note("left out: the slices' pivots, centres and user data")

@@ -1,0 +1,162 @@
+"""Pictures: single ones, animated ones, and sheets cut by a grid."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from twinbeam.bundle.files import MAX_PNG_PIXELS, fault
+from twinbeam.common import limits
+from twinbeam.importer.art import Art, Rgba, strips
+from twinbeam.importer.options import Options
+from twinbeam.importer.reading import blaming
+
+Colour = tuple[int, int, int]
+_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP")
+_MAX_FILE_BYTES = 4 * MAX_PNG_PIXELS + 4096
+_USUAL_FRAME_MS = 100
+_PNG_DEPTH_OFFSET = 24
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[Image.Image]:
+    too_large = f"the limit is {MAX_PNG_PIXELS:,} pixels"
+    with blaming(path, "picture"), warnings.catch_warnings(action="ignore"):
+        if path.stat().st_size > _MAX_FILE_BYTES:
+            raise fault(path, f"{path.stat().st_size:,} bytes; the limit is {_MAX_FILE_BYTES:,}")
+        try:
+            with Image.open(path, formats=_FORMATS) as image:
+                if image.width * image.height > MAX_PNG_PIXELS:
+                    raise fault(path, f"{image.width:,}x{image.height:,} pixels; {too_large}")
+                yield image
+        except Image.DecompressionBombError:
+            raise fault(path, f"the picture is too large; {too_large}") from None
+        except UnidentifiedImageError:
+            raise fault(path, f"cut off, damaged, or none of {', '.join(_FORMATS)}") from None
+
+
+def image_size(path: Path) -> tuple[int, int]:
+    with _open(path) as image:
+        return image.size
+
+
+def _converted(image: Image.Image) -> Rgba:
+    """A strip at a time, which spares a large picture three copies of itself."""
+    rgba = np.empty((image.height, image.width, 4), np.uint8)
+    for rows in strips(rgba):
+        rgba[rows] = image.crop((0, rows.start, image.width, rows.stop)).convert("RGBA")
+    return rgba
+
+
+def _with_alpha(image: Image.Image, path: Path) -> Rgba:
+    """Pillow's conversion clips 16-bit greys, and compares a PNG's tRNS colour at the wrong depth."""
+    key = image.info.get("transparency")
+    if image.format != "PNG" or not (
+        image.mode == "I;16" or (image.mode in ("L", "RGB") and key is not None)
+    ):
+        return _converted(image)
+    samples = np.atleast_3d(np.asarray(image))
+    rgba = np.full((*samples.shape[:2], 4), 255, np.uint8)
+    rgba[..., :3] = samples >> 8 if image.mode == "I;16" else samples
+    if key is not None:
+        with path.open("rb") as file:
+            depth = file.read(_PNG_DEPTH_OFFSET + 1)[-1]
+        if depth < 8:
+            samples = samples >> 8 - depth
+        elif depth == 16 and image.mode == "RGB":
+            with Image.open(path) as low_bytes:
+                low_bytes.tile = [tile._replace(args="RGB;16L") for tile in low_bytes.tile]
+                samples = samples.astype(np.uint16) << 8 | np.asarray(low_bytes)
+        rgba[(samples == key).all(axis=2), 3] = 0
+    return rgba
+
+
+def keyed(rgba: Rgba, key: Colour | None) -> Rgba:
+    if key is not None:
+        red, green, blue = key
+        rgba[(rgba[..., 0] == red) & (rgba[..., 1] == green) & (rgba[..., 2] == blue), 3] = 0
+    return rgba
+
+
+def _frames(path: Path, key: Colour | None) -> Iterator[tuple[Rgba, int]]:
+    """Each frame, and its milliseconds."""
+    with _open(path) as image:
+        image.verify()  # Decoding skips the checksums, and would turn damage into wrong pixels.
+    with _open(path) as image:
+        if image.format == "GIF" and b";" not in path.read_bytes().rstrip(b"\0\r\n")[-1:]:
+            raise fault(path, "the GIF is cut off")
+        if image.format == "JPEG":
+            ImageOps.exif_transpose(image, in_place=True)
+        for number in range(getattr(image, "n_frames", 1)):
+            image.seek(number)
+            rgba = keyed(_with_alpha(image, path), key)
+            yield rgba, round(image.info.get("duration", 0)) or _USUAL_FRAME_MS
+
+
+def read_image(path: Path, key: Colour | None = None) -> Rgba:
+    return next(_frames(path, key))[0]
+
+
+def cut_grid(sheet: Rgba, size: tuple[int, int], margin: int, spacing: int) -> Rgba:
+    """A view of the whole cells, as [row, column, height, width, 4]."""
+    width, height = size
+    if min(size) < 1 or min(margin, spacing) < 0:
+        raise ValueError(f"a grid of {width}x{height} with margin {margin} and spacing {spacing}")
+    inside = sheet[margin:, margin:]
+    if inside.shape[0] < height or inside.shape[1] < width:
+        raise ValueError(f"no {width}x{height} cell fits in its {sheet.shape[1]}x{sheet.shape[0]} pixels")
+    windows = np.lib.stride_tricks.sliding_window_view(inside, (height, width, 4))
+    return windows[:: height + spacing, :: width + spacing, 0]
+
+
+def read_cells(path: Path, options: Options, art: Art) -> Rgba:
+    assert options.grid
+    sheet = read_image(path, options.key)
+    with blaming(path, "sheet"):
+        cells = cut_grid(sheet, options.grid, options.margin, options.spacing)
+    rows, columns, height, width = cells.shape[:4]
+    right = sheet.shape[1] - 2 * options.margin - columns * (width + options.spacing)
+    below = sheet.shape[0] - 2 * options.margin - rows * (height + options.spacing)
+    if max(right, below) > 0:
+        art.note(
+            f"left out: the edge of {path.name} past its {columns}x{rows} whole cells; is the grid right?"
+        )
+    return cells
+
+
+def add_picture(path: Path, name: str, options: Options, art: Art) -> None:
+    if options.grid:
+        cells = read_cells(path, options, art)
+        art.make_room(*options.grid, cells.shape[0] * cells.shape[1])
+        for number, cell in enumerate(cell for row in cells for cell in row):
+            art.add_sprite(f"{name}_{number}", cell)
+        return
+    with _open(path) as image:
+        count = getattr(image, "n_frames", 1)
+        art.make_room(*image.size, count)
+    if count == 1:
+        art.add_sprite(name, read_image(path, options.key))
+        return
+    frames = list(_frames(path, options.key))
+    names = [art.add_sprite(f"{name}_{number}", rgba) for number, (rgba, _) in enumerate(frames)]
+    art.add_animation(name, names, [ms for _, ms in frames])
+
+
+def read_picture(path: Path, name: str, options: Options, art: Art) -> None:
+    """As sprites or, if asked or if no sprite can be so large, as a background."""
+    with _open(path) as image:
+        (width, height), animated = image.size, getattr(image, "is_animated", False)
+    huge = width * height > limits.MAX_ART_BYTES or max(width, height) > limits.MAX_BITMAP_SIDE
+    if options.background or (huge and not options.grid):
+        art.kind, art.background = "background", read_image(path, options.key)
+        if not options.background:
+            art.note(f"{width}x{height} is too large for a sprite, so it is a background")
+        if animated:
+            art.note("left out: all frames but the first")
+    else:
+        add_picture(path, name, options, art)
+        if not options.grid and path.with_suffix(".json").is_file():
+            art.note(f"if {path.stem}.json describes this sheet, import that for its frames and animations")

@@ -1,0 +1,100 @@
+"""Which indexes of a group new art may take, and what it does to the palettes that depend on the group's."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.bundle.files import fault
+from twinbeam.bundle.palette import default_palette
+from twinbeam.common import limits
+from twinbeam.errors import BundleError
+from twinbeam.importer.art import Art, Rgba
+from twinbeam.importer.colours import CLEAR, Room, fit_colours, to_codes
+from twinbeam.importer.ledger import Entry
+from twinbeam.importer.project import Project
+from twinbeam.picture import to_rgb, to_rgb565
+
+FIRST_FOR_THE_GAME = 240
+# The default palette's named colours, 1 to 15, go last.
+_FOR_ART = [index for index in (*range(16, FIRST_FOR_THE_GAME), *range(1, 16)) if index != limits.INK]
+_ROW_MODES = ("additive", "behind")
+
+
+def share(project: Project, other: str) -> None:
+    group = project.options.group
+    if project.ledger.shares.get(group) == other:
+        return
+    if other not in project.palettes:
+        known = ", ".join(name for name in project.palettes if "." not in name) or "none yet"
+        raise BundleError(f"--share {other}: the game has no such group; it has {known}")
+    if group in project.palettes:
+        raise BundleError(f"--share needs a new --group, and {group} has its indexes already")
+    project.ledger.shares[group] = other
+    project.palettes[group] = project.palettes[other].copy()
+
+
+def _room(project: Project, blend: str | None) -> Room:
+    group, ledger = project.options.group, project.ledger
+    colours = to_rgb565(project.palette().rgb)
+    used = set().union(*map(project.indexes_used, ledger.lineage(group)))
+    barred = set(ledger.modes(group))
+    for heir in project.palettes.keys() & ledger.heirs(group):
+        theirs = project.indexes_used(heir)
+        used |= theirs
+        barred |= {
+            *ledger.modes(heir),
+            *(i for i in theirs if to_rgb565(project.palettes[heir][i]) != colours[i]),
+        }
+    listed = {i for e in ledger.imports if e.kind == "palette" and e.group == group for i in e.indexes}
+    free = [index for index in _FOR_ART if index not in used and index not in barred]
+    free.sort(key=lambda index: (index in listed, colours[index] != 0))
+    return Room(colours, [] if blend else [i for i in _FOR_ART if i in used and i not in barred], free)
+
+
+def _most(project: Project, blend: str | None) -> int:
+    most = project.options.colours or len(_FOR_ART)
+    if blend in _ROW_MODES:
+        groups = [project.options.group, *project.ledger.heirs(project.options.group)]
+        taken = max(sum(mode in _ROW_MODES for mode in project.ledger.modes(g).values()) for g in groups)
+        return min(most, limits.MAX_BLEND_ROWS - taken)
+    return most
+
+
+def recolour(project: Project, colours: dict[int, NDArray[np.uint8]]) -> None:
+    """In the group, in those that share its indexes, and in the variants of each."""
+    for group in project.palettes.keys() & {
+        project.options.group,
+        *project.ledger.heirs(project.options.group),
+    }:
+        base = project.palettes[group]
+        changed = [index for index, rgb in colours.items() if to_rgb565(base[index]) != to_rgb565(rgb)]
+        for name, palette in project.palettes.items():
+            if name.partition(".")[0] == group:
+                for index in changed:
+                    palette[index] = colours[index]
+
+
+def give_indexes(project: Project, art: Art, entry: Entry, pictures: list[Rgba]) -> list[NDArray[np.uint8]]:
+    blend, threshold = project.options.blend, 128
+    if blend:  # Such art is often drawn faint, for the blending that the mode now does.
+        threshold = max((max(int(pixels[..., 3].max()) for pixels in pictures) + 1) // 2, 1)
+    codes = [to_codes(pixels, threshold) for pixels in pictures]
+    if blend == "shadow":  # Its colour never shows.
+        codes = [picture & np.uint32(CLEAR) for picture in codes]
+    room = _room(project, blend)
+    try:
+        fit = fit_colours(codes, room, _most(project, blend), may_use_ink=not blend)
+    except ValueError as error:
+        raise fault(art.source, f"{error}; import it into another --group") from None
+    project.report.append(fit.report)
+
+    stock = to_rgb565(default_palette().rgb)
+    changed = {index for index, colour in fit.claimed.items() if colour != room.colours[index]}
+    if lost := [index for index in changed if room.colours[index] not in (0, stock[index])]:
+        project.report.append(f"{len(lost)} entries of {entry.group}.pal that no art used have new colours")
+    for other in project.ledger.imports:
+        if other.kind == "palette" and other.group == entry.group:
+            other.indexes = [index for index in other.indexes if index not in changed]
+    recolour(project, {index: to_rgb(np.array(colour, np.uint16)) for index, colour in fit.claimed.items()})
+    if blend:
+        entry.blend, entry.indexes = blend, sorted(fit.claimed)
+    return [fit.apply(picture) for picture in codes]

@@ -1,0 +1,135 @@
+"""Turns art into a game's bundle files."""
+
+import json
+
+from twinbeam.bundle import Background, Region
+from twinbeam.bundle.files import fault
+from twinbeam.bundle.write import write_atlas, write_cells, write_pages, write_tileset
+from twinbeam.common import limits
+from twinbeam.importer.art import Art
+from twinbeam.importer.indexes import give_indexes
+from twinbeam.importer.ledger import Entry
+from twinbeam.importer.project import Project
+from twinbeam.importer.tiles import cut_tiles, map_entries, merge_tiles
+
+BLENDS = "blends.py"
+_BLENDS_SOURCE = '''"""The blend modes chosen with `twinbeam import --blend`, which writes this file."""
+
+import gfx
+
+MODES = {{
+{}}}
+
+
+def apply(group="game"):
+    """Call it once, while a palette of this group is active."""
+    for index, mode in MODES.get(group, ()):
+        gfx.effect(index, mode)
+'''
+
+
+def _listed(group: str, names: list[str]) -> str:
+    shown = [f'"{group}/{name}"' for name in names]
+    return ", ".join(shown if len(shown) <= 8 else [*shown[:2], f"... {shown[-1]} ({len(shown)} in all)"])
+
+
+def _make_way(project: Project, art: Art, entry: Entry) -> None:
+    """For the art's names, where something else in the group has them."""
+    for page, regions in project.atlas.items():
+        for name in sorted(regions.keys() & art.sprites.keys()):
+            project.refuse_unless_forced(f"{art.source.name}: {entry.group}/{name} exists, on {page}")
+            del regions[name], project.regions[f"{entry.group}/{name}"]
+    for name in sorted(project.animations.keys() & art.animations.keys()):
+        project.refuse_unless_forced(f"{art.source.name}: the animation {entry.group}/{name} exists")
+    for other in project.ledger.imports:
+        if other.group == entry.group:
+            other.regions = [name for name in other.regions if name not in art.sprites]
+            other.animations = [name for name in other.animations if name not in art.animations]
+
+
+def _add_sprites(project: Project, art: Art, entry: Entry) -> None:
+    _make_way(project, art, entry)
+    entry.regions, entry.animations = list(art.sprites), list(art.animations)
+    project.report.append(f"sprites: {_listed(entry.group, entry.regions)}")
+    pictures = give_indexes(project, art, entry, list(art.sprites.values()))
+    regions = [Region(f"{entry.group}/{n}", pixels) for n, pixels in zip(art.sprites, pictures, strict=True)]
+    project.atlas |= write_pages(regions, project.palette(), f"{entry.group}-{art.name}", project.write)
+    if art.animations:
+        project.animations |= art.animations
+        project.report.append(f"animations: {_listed(entry.group, entry.animations)}")
+
+
+def _add_background(project: Project, art: Art, entry: Entry) -> None:
+    assert art.background is not None
+    name = f"{entry.group}-{art.name}"
+    project.backgrounds.pop(name, None)
+    height, width = art.background.shape[:2]
+    project.report.append(f'background "{name}": {width}x{height} pixels')
+    tiles, cells = cut_tiles(*give_indexes(project, art, entry, [art.background]))
+    if len(tiles) > limits.MAX_TILES:
+        if not project.options.merge_tiles:
+            problem = f"{len(tiles):,} different tiles, and a background has at most {limits.MAX_TILES}"
+            raise fault(art.source, f"{problem}; --merge-tiles merges the nearest")
+        tiles, cells, report = merge_tiles(tiles, cells, project.palette().rgb)
+        project.report.append(report)
+    project.report.append(f"{len(tiles)} of {limits.MAX_TILES} tiles")
+    background = Background(name, tiles, map_entries(cells))
+    write_tileset(background, project.palette(), project.write(f"{name}-tiles.png"))
+    write_cells(background.cells, project.write(f"{name}.map"))
+    if art.solid is not None:
+        write_cells(art.solid, project.write(f"{name}.solid"))
+        project.report.append(
+            f"{(art.solid == 1).sum():,} solid and {(art.solid == 2).sum():,} one-way cells"
+        )
+
+
+def _write_blends(project: Project) -> None:
+    lines = [
+        f"    {group!r}: ({' '.join(f'({index}, gfx.{mode.upper()}),' for index, mode in modes.items())}),\n"
+        for group in sorted(project.palettes)
+        if (modes := project.ledger.modes(group))
+    ]
+    project.write(BLENDS).write_text(_BLENDS_SOURCE.format("".join(lines)))
+
+
+def _write_shared(project: Project, entries: list[Entry]) -> None:
+    """The files that these imports, come or gone, have in common with others."""
+    group = project.options.group
+    if any(entry.regions for entry in entries):
+        write_atlas(project.atlas, project.changes.write(f"{group}.atlas"))
+    if any(entry.animations for entry in entries):
+        lines = [f"  {json.dumps(name)}: {json.dumps(found)}" for name, found in project.animations.items()]
+        project.changes.write(f"{group}.anim").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    if any(entry.blend for entry in entries) or (project.options.share and project.ledger.modes(group)):
+        _write_blends(project)
+
+
+def add_art(project: Project, art: Art) -> None:
+    entry, replaced = project.begin(art)
+    if art.sprites:
+        _add_sprites(project, art, entry)
+    if art.background is not None:
+        _add_background(project, art, entry)
+    for name, write in art.files.items():
+        write(project.write(name))
+    entry.files = list(project.changes.written)
+    _write_shared(project, [entry, *replaced])
+
+    project.report += art.notes
+    if entry.blend:
+        project.report.append(f'after gfx.bundle(), call blends.apply("{entry.group}"), from {BLENDS}')
+    elif any(old.blend for old in replaced):
+        project.report.append("it is opaque again, as --blend was not given this time")
+    if art.solid is None and any(name.endswith(".solid") for name in project.changes.removed):
+        project.report.append("it has no walls any more, as --solid was not given this time")
+
+
+def remove_art(project: Project, art: Art) -> None:
+    entries = project.earlier(art.name)
+    entries = [entry for entry in entries if entry.source == project.path_to(art.source)] or entries
+    if len(entries) != 1 or entries[0].kind == "palette":
+        problem = f"{art.name!r} is not the name of one import into {project.options.group}"
+        raise fault(art.source, f"no import to remove: {problem} (delete a palette's file by hand)")
+    project.take_out(entries[0])
+    _write_shared(project, entries)
+    project.report.append(f"removed the {entries[0].kind} imported from {entries[0].source}")

@@ -1,0 +1,82 @@
+"""`imports.lock`: what the importer remembers about a game, as JSON. What is not in it is the user's own."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from twinbeam.bundle.files import fault
+from twinbeam.importer.options import BLEND_MODES
+from twinbeam.importer.reading import blaming, read_json
+
+FILE = "imports.lock"
+VERSION = 1
+
+
+def checksum(path: Path) -> str:
+    """The same after git has changed the line ends."""
+    return format(zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n")), "08x")
+
+
+@dataclass
+class Entry:
+    """One import."""
+
+    kind: str
+    group: str
+    name: str
+    source: str  # from the game's folder
+    files: list[str] = field(default_factory=list)
+    regions: list[str] = field(default_factory=list)
+    animations: list[str] = field(default_factory=list)
+    blend: str | None = None
+    indexes: list[int] = field(
+        default_factory=list
+    )  # those of its blend mode, or those that a palette filled
+
+
+@dataclass
+class Ledger:
+    imports: list[Entry] = field(default_factory=list)
+    shares: dict[str, str] = field(default_factory=dict)  # for a group, the one whose indexes it shares
+    checksums: dict[str, str] = field(default_factory=dict)  # of the files written, to notice edits
+
+    @classmethod
+    def read(cls, game: Path) -> "Ledger":
+        path = game / FILE
+        if not path.exists():
+            return cls()
+        with blaming(path, "record of imports"):
+            document = read_json(path)
+            if document["version"] > VERSION:
+                raise fault(path, f"version {document['version']} is from a newer Twinbeam; upgrade it")
+            entries = [Entry(**entry) for entry in document["imports"]]
+            for entry in entries:
+                entry.indexes = list(bytes(entry.indexes))
+                if entry.blend not in (None, *BLEND_MODES):
+                    raise ValueError(f"{entry.blend!r} is not a blend mode")
+                if not all(type(text) is str for text in [entry.source, *entry.files, *entry.regions]):
+                    raise ValueError("a name is not text")
+            return cls(entries, dict(document["shares"]), dict(document["checksums"]))
+
+    def write(self, path: Path) -> None:
+        imports = ",\n".join(f"    {json.dumps(asdict(entry))}" for entry in self.imports)
+        checksums = json.dumps(self.checksums, indent=2, sort_keys=True).replace("\n", "\n  ")
+        path.write_text(
+            f'{{\n  "version": {VERSION},\n  "imports": [\n{imports}\n  ],\n'
+            f'  "shares": {json.dumps(self.shares)},\n  "checksums": {checksums}\n}}\n'
+        )
+
+    def lineage(self, group: str) -> list[str]:
+        """The group, the one whose indexes it shares, the one whose indexes that shares..."""
+        groups = [group]
+        while (parent := self.shares.get(groups[-1])) and parent not in groups:
+            groups.append(parent)
+        return groups
+
+    def heirs(self, group: str) -> list[str]:
+        return [other for other in self.shares if group in self.lineage(other)[1:]]
+
+    def modes(self, group: str) -> dict[int, str]:
+        lineage = self.lineage(group)
+        return {i: e.blend for e in self.imports if e.blend and e.group in lineage for i in e.indexes}

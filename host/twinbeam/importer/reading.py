@@ -1,0 +1,78 @@
+"""Opening a source, and blaming it for what is wrong with it."""
+
+import json
+import os
+import struct
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from twinbeam.bundle.files import fault
+
+MAX_DOCUMENT_BYTES = 64 * 1024 * 1024
+_MOST_CHUNKS = 1000
+_UNKNOWN_LENGTH = 0x7FF00000  # and above: what programs declare when they write to a pipe
+
+
+@contextmanager
+def blaming(path: Path, kind: str) -> Iterator[None]:
+    """Readers take a file's structure for granted; where it is otherwise, this names the file."""
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        raise fault(
+            path, f"broken or cut-off JSON: {error.msg} (column {error.colno})", error.lineno
+        ) from None
+    except ParseError as error:
+        raise fault(path, f"broken or cut-off XML: {error}") from None
+    except KeyError as error:
+        raise fault(path, f"not a whole {kind}: {error} is missing") from None
+    except RecursionError:
+        raise fault(path, f"not a readable {kind}: it is nested too deeply") from None
+    except OSError as error:
+        raise fault(path, error.strerror or f"not a readable {kind}: {error}") from None
+    except (
+        *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError),
+        *(SyntaxError, EOFError, struct.error, zlib.error),
+    ) as error:
+        raise fault(path, f"not a readable {kind}: {str(error)[:200]}") from None
+
+
+def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
+    size = path.stat().st_size
+    if size > limit:
+        raise fault(path, f"{size:,} bytes; the limit is {limit:,}")
+    return path.read_bytes()
+
+
+def read_json(path: Path, pairs: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
+    return json.loads(read_bytes(path), object_pairs_hook=pairs)
+
+
+def riff_data(path: Path) -> int:
+    """Where a RIFF file's "data" chunk starts. Refuses a file that ends before that chunk does."""
+    with path.open("rb") as file:
+        layout = ">4sI" if file.read(12).startswith(b"RIFX") else "<4sI"
+        for _ in range(_MOST_CHUNKS):
+            if len(header := file.read(8)) < 8:
+                break
+            name, size = struct.unpack(layout, header)
+            if name == b"data":
+                held = path.stat().st_size - file.tell()
+                if held < size < _UNKNOWN_LENGTH:
+                    raise fault(path, f"cut off: it holds {held:,} of its {size:,} bytes of data")
+                return file.tell()
+            file.seek(size + size % 2, os.SEEK_CUR)
+    raise fault(path, "cut off, or not a RIFF file: it has no data")
+
+
+def linked_file(owner: Path, link: str, *others: Path) -> Path:
+    """The file that `owner` names. A path from the artist's own machine is looked for beside `owner`."""
+    places = [owner.parent / link.replace("\\", "/"), owner.parent / PureWindowsPath(link).name, *others]
+    for place in places:
+        if place.is_file():
+            return place
+    raise fault(owner, f"it needs {link!r}, which is missing")

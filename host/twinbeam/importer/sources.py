@@ -1,0 +1,170 @@
+"""Tells sources apart by their content, and hands each to its reader."""
+
+import re
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
+
+from twinbeam.bundle import wav
+from twinbeam.bundle.files import fault
+from twinbeam.errors import BundleError
+from twinbeam.importer import aseprite, fonts, images, kivy, palettes, tiled
+from twinbeam.importer.art import Art, clean_name, numbered
+from twinbeam.importer.options import Options
+from twinbeam.importer.reading import blaming, read_json, riff_data
+
+Reader = Callable[[Path, str, Options, Art], None]
+_MAX_FOLDER_FILES = 10_000
+
+
+def _read_sound(path: Path, name: str, options: Options, art: Art) -> None:
+    samples = wav.read_wav(path)
+    riff_data(path)  # What is left of a cut-off file would be read without complaint.
+    art.kind = "sound"
+    art.files[f"sounds/{name}.wav"] = partial(wav.write_wav, samples)
+    art.note(f'sound "{name}": {len(samples) / wav.RATE:.2f} s')
+
+
+_SIGNATURES: list[tuple[bytes, Reader]] = [
+    (rb"\x89PNG|GIF8[79]a|BM.{4}\0{4}|\xff\xd8\xff[\xc0-\xef]|RIFF.{4}WEBP", images.read_picture),
+    (rb"(RIF[FX]|RF64).{4}WAVE", _read_sound),
+    (rb"RIFF.{4}PAL ", palettes.read_riff_palette),
+    (rb"(\0\x01\0\0|OTTO|true)\0|ttcf|wOF[F2]", fonts.read_outlines),
+]
+_FIRST_WORDS: list[tuple[bytes, Reader]] = [
+    (rb"JASC-PAL", palettes.read_jasc_palette),
+    (rb"GIMP Palette", palettes.read_gimp_palette),
+    (rb"STARTFONT|COMMENT", fonts.read_bdf),
+    (rb"(#|0x)?[0-9a-f]{6}\s*[\r\n]", palettes.read_hex_palette),
+]
+# For files with no signature, or a damaged one: their reader says best what is wrong.
+_SUFFIXES: dict[str, Reader] = {
+    **dict.fromkeys((".png", ".gif", ".bmp", ".jpg", ".jpeg"), images.read_picture),
+    **dict.fromkeys((".tmx", ".tmj"), tiled.read_map),
+    **dict.fromkeys((".tsx", ".tsj"), tiled.read_tileset),
+    ".hex": palettes.read_hex_palette,
+    ".atlas": kivy.read_kivy_atlas,
+    ".wav": _read_sound,
+}
+_ADVICE = {
+    **dict.fromkeys((".ase", ".aseprite"), "in Aseprite, export a sprite sheet with its JSON data"),
+    **dict.fromkeys((".mp3", ".ogg", ".flac"), "save it as WAV"),
+    **dict.fromkeys((".psd", ".xcf", ".kra", ".svg"), "export it as PNG"),
+}
+_KINDS = "a picture, a Kivy atlas, an Aseprite sheet, a Tiled map or tileset, a palette, a font or a WAV"
+
+# The options that only some readers heed. Given to another, one is a mistake that the user should hear of.
+_CUTTING = {"grid", "margin", "spacing", "key"}
+_COLOURING = {"colours", "share", "variant"}
+_SPRITES = {"key", "blend", *_COLOURING}
+_HEEDED: dict[Reader, set[str]] = {
+    images.read_picture: {"background", "merge_tiles", *_CUTTING, *_SPRITES},
+    aseprite.read_aseprite: _SPRITES,
+    kivy.read_kivy_atlas: _SPRITES,
+    tiled.read_tileset: _SPRITES,
+    tiled.read_map: {
+        "background",
+        "merge_tiles",
+        "skip",
+        "show",
+        "solid",
+        "one_way",
+        "no_ids",
+        "key",
+        *_COLOURING,
+    },
+    fonts.read_glyph_grid: {"font", "chars", "proportional", *_CUTTING},
+    fonts.read_outlines: {"font", "chars", "size"},
+    fonts.read_bdf: {"font", "chars"},
+    _read_sound: set(),
+}
+
+
+def _json_reader(path: Path) -> Reader | None:
+    with blaming(path, "JSON file"):
+        document = read_json(path)
+    if "frames" in document:
+        return aseprite.read_aseprite
+    if "layers" in document and "tilewidth" in document:
+        return tiled.read_map
+    if "tilewidth" in document:
+        return tiled.read_tileset
+    is_atlas = document and all(isinstance(page, dict) and "." in name for name, page in document.items())
+    return kivy.read_kivy_atlas if is_atlas else None
+
+
+def _reader(path: Path) -> Reader | None:
+    with path.open("rb") as file:
+        head = file.read(4096)
+    suffix = path.suffix.lower()
+    text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    is_raw = suffix in (".pal", ".act")  # Its colours can spell anything.
+    for signatures, start, flags in ((_SIGNATURES, head, re.DOTALL), (_FIRST_WORDS, text, re.IGNORECASE)):
+        for signature, reader in signatures:
+            if re.match(signature, start, flags) and not (is_raw and reader is fonts.read_outlines):
+                return reader
+    if is_raw:
+        return palettes.read_raw_palette
+    if text.startswith(b"{"):
+        return _json_reader(path) or _SUFFIXES.get(suffix)
+    if text.startswith(b"<") and (root := re.search(rb"<(map|tileset)\s", text)):
+        return tiled.read_map if root[1] == b"map" else tiled.read_tileset
+    return _SUFFIXES.get(suffix)
+
+
+def _refuse_unheeded(path: Path, options: Options, heeded: set[str]) -> None:
+    for option in fields(options):
+        given = getattr(options, option.name) not in (option.default, [])
+        if given and option.name not in {"group", "name", "force", "flash", *heeded}:
+            raise fault(path, f"--{option.name.replace('_', '-')} does not apply to this kind of source")
+
+
+def _read_folder(folder: Path, options: Options, art: Art) -> None:
+    """Pictures, sheets, sounds and fonts, each under its own name."""
+    paths = []
+    for count, path in enumerate(folder.rglob("*")):
+        if count == _MAX_FOLDER_FILES:
+            raise fault(folder, f"the folder holds more than {_MAX_FOLDER_FILES:,} files")
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            paths.append(path)
+    readers = {path: _reader(path) for path in sorted(paths)}
+    names: set[tuple[Reader, str]] = set()
+    # Sheets come first: their pages are not pictures in their own right.
+    order = [aseprite.read_aseprite, kivy.read_kivy_atlas, images.read_picture, _read_sound]
+    for reader in [*order, fonts.read_bdf, fonts.read_outlines]:
+        for path in [path for path in readers if readers[path] is reader]:
+            del readers[path]
+            if path.resolve() not in art.pages:
+                parts = path.relative_to(folder).with_suffix("").parts
+                name = clean_name("_".join((options.name, *parts) if options.name else parts))
+                name = numbered(name, {taken for owner, taken in names if owner is reader})
+                names.add((reader, name))
+                (images.add_picture if reader is images.read_picture else reader)(path, name, options, art)
+    if readers:
+        listed = ", ".join(str(path.relative_to(folder)) for path in list(readers)[:10])
+        art.note(f"left out: {listed}{'...' * (len(readers) > 10)}; import maps and palettes one by one")
+    art.kind = "sprites"
+
+
+def read_source(path: Path, options: Options) -> Art:
+    art = Art(path, options.name or clean_name(path.resolve().name if path.is_dir() else path.stem))
+    if options.remove:
+        return art
+    if path.is_dir():
+        _refuse_unheeded(path, options, {"size", "chars", *_CUTTING, *_SPRITES})
+        _read_folder(path, options, art)
+    elif not path.is_file():
+        raise BundleError(f"{path}: no such file or folder")
+    elif not path.stat().st_size:
+        raise fault(path, "the file is empty")
+    elif reader := _reader(path):
+        if options.font and reader is images.read_picture:
+            reader = fonts.read_glyph_grid
+        _refuse_unheeded(path, options, _HEEDED.get(reader, {"variant"}))
+        reader(path, art.name, options, art)
+    else:
+        raise fault(path, _ADVICE.get(path.suffix.lower(), f"it is not {_KINDS}"))
+    if not (art.is_coloured or art.files):
+        raise fault(path, "it holds nothing to import")
+    return art

@@ -1,0 +1,128 @@
+"""Flattens a map's layers into the picture that Tiled would export."""
+
+import numpy as np
+from PIL import Image
+
+from twinbeam.bundle.files import MAX_PNG_PIXELS, fault
+from twinbeam.importer.art import Art, Rgba, strips
+from twinbeam.importer.options import Options
+from twinbeam.importer.tiled.document import flag
+from twinbeam.importer.tiled.tilesets import read_layer_image
+from twinbeam.importer.tiled.world import FLIP_DIAGONAL, FLIP_H, FLIP_V, Layer, World, nearest_pixel
+
+_MAX_LAYER_PIXELS = 8 * MAX_PNG_PIXELS  # with tiles that overlap
+
+
+def _tinted(pixels: Rgba, layer: Layer) -> Rgba:
+    factors = np.rint(np.multiply(layer.tint, 255, dtype=np.float32)) / 255
+    return np.ascontiguousarray(pixels if min(layer.tint) == 1 else pixels * factors + 0.5, np.uint8)
+
+
+def _paint(canvas: Rgba, pixels: Rgba, left: int, top: int, opacity: float) -> None:
+    """Rounds where Tiled's painter does: Pillow's compositing is off by one, which shows in RGB565."""
+    below = canvas[max(top, 0) :, max(left, 0) :]
+    above = pixels[max(-top, 0) :, max(-left, 0) :][: below.shape[0], : below.shape[1]]
+    below = below[: above.shape[0], : above.shape[1]]
+    mixed = above[..., 3] > 0
+    if opacity == 1:
+        covering = above[..., 3] == 255
+        np.copyto(below.view(np.uint32), above.view(np.uint32), where=covering[..., None])
+        mixed ^= covering
+    if mixed.any():
+        strength = (255 * int(opacity * 256) >> 8) / 255
+        new, old = above[mixed].astype(np.float32), below[mixed].astype(np.float32)
+        new[:, :3] = np.rint(new[:, :3] * new[:, 3:] / 255)
+        old[:, :3] *= old[:, 3:] / 255
+        both = new * strength + old * (1 - new[:, 3:] * (strength / 255))
+        both[:, :3] *= 255 / np.maximum(both[:, 3:], 1e-6)
+        below[mixed] = np.rint(both).clip(0, 255)
+
+
+def _tile(world: World, layer: Layer, gid: int, art: Art) -> tuple[Rgba, int, int]:
+    """A cell's picture, and how far its top left corner is from the cell's."""
+    tileset, tile = world.tile(gid)
+    if frames := tileset.tiles.get(tile, {}).get("animation"):
+        art.note(f"left out: tile animation in {tileset.name!r}; each such tile shows its first frame")
+        tile = int(frames[0]["tileid"])
+    pixels, (x, y) = tileset.picture(tile), tileset.offset
+    if tileset.node.get("tilerendersize") == "grid":
+        scales = np.divide((world.tile_width, world.tile_height), pixels.shape[1::-1])
+        if tileset.node.get("fillmode") == "preserve-aspect-fit":
+            scales[:] = scales.min()
+        width, height = (max(nearest_pixel(side), 1) for side in scales * pixels.shape[1::-1])
+        pixels = np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.NEAREST))
+        x = nearest_pixel(x * scales[0] + (world.tile_width - width) / 2)
+        y = nearest_pixel(y * scales[1] - (world.tile_height - height) / 2)
+    if gid & FLIP_DIAGONAL:
+        pixels = pixels.swapaxes(0, 1)
+    pixels = pixels[:: -1 if gid & FLIP_V else 1, :: -1 if gid & FLIP_H else 1]
+    return _tinted(pixels, layer), x, y + world.tile_height - len(pixels)
+
+
+def _draw_tiles(canvas: Rgba, world: World, layer: Layer, art: Art) -> None:
+    assert layer.cells is not None
+    gids, which = np.unique(layer.cells, return_inverse=True)
+    empty = np.zeros((world.tile_height, world.tile_width, 4), np.uint8)
+    tiles = [_tile(world, layer, gid, art) if gid else (empty, 0, 0) for gid in gids.tolist()]
+    left, top = world.corner(layer)
+    if all(pixels.shape == empty.shape and x == y == 0 for pixels, x, y in tiles):
+        stack = np.stack([pixels for pixels, _, _ in tiles])
+        for row, cells in enumerate(which):
+            strip = stack[cells].swapaxes(0, 1).reshape(world.tile_height, -1, 4)
+            _paint(canvas, strip, left, top + row * world.tile_height, layer.opacity)
+        return
+
+    # Tiles may overlap, so the map's render order matters.
+    areas = np.array([pixels.size // 4 for pixels, _, _ in tiles]) * (gids > 0)
+    if areas[which].sum() > _MAX_LAYER_PIXELS:
+        raise fault(world.path, f"the tiles of layer {layer.name!r} have over {_MAX_LAYER_PIXELS:,} pixels")
+    across, _, down = world.document.get("renderorder", "right-down").partition("-")
+    for row in range(world.rows)[:: -1 if down == "up" else 1]:
+        for column in np.flatnonzero(layer.cells[row])[:: -1 if across == "left" else 1].tolist():
+            pixels, x, y = tiles[which[row, column]]
+            x, y = left + x + column * world.tile_width, top + y + row * world.tile_height
+            _paint(canvas, pixels, x, y, layer.opacity)
+
+
+def _draw_image(canvas: Rgba, world: World, layer: Layer, art: Art) -> None:
+    pixels = _tinted(read_layer_image(world.path, layer.node, world.key), layer)
+    left, top = nearest_pixel(layer.x) - world.left, nearest_pixel(layer.y) - world.top
+    if flag(layer.node, "repeatx", False):
+        pixels, left = pixels.take((np.arange(world.width) - left) % pixels.shape[1], axis=1), 0
+    if flag(layer.node, "repeaty", False):
+        pixels, top = pixels.take((np.arange(world.height) - top) % pixels.shape[0], axis=0), 0
+    if left + pixels.shape[1] > world.width or top + len(pixels) > world.height:
+        art.note(f"left out: the part of layer {layer.name!r} that lies outside the map")
+    for rows in strips(pixels):
+        _paint(canvas, pixels[rows], left, top + rows.start, layer.opacity)
+
+
+def _note_effects(layer: Layer, art: Art) -> None:
+    if layer.opacity < 1 or min(layer.tint) < 1:
+        art.note(
+            f"the opacity and tint of layer {layer.name!r} are mixed into the colours; "
+            "with nothing below, half opaque or less is a hole"
+        )
+    if layer.parallax:
+        art.note(f"left out: the parallax of layer {layer.name!r}; it scrolls with the rest (see gfx.split)")
+    if layer.node.get("mode", "normal") != "normal":
+        art.note(f"left out: the blend mode {layer.node['mode']!r} of layer {layer.name!r}")
+
+
+def flatten(world: World, options: Options, art: Art) -> Rgba:
+    canvas = np.zeros((world.height, world.width, 4), np.uint8)
+    skipped, shown = world.named(options.skip), world.named(options.show)
+    for layer in world.layers:
+        if layer in skipped or (layer.cells is None and not layer.node.get("image")):
+            continue
+        if not layer.visible and layer not in shown:
+            art.note(f"layer {layer.name!r} is hidden, and not drawn; --show draws it")
+            continue
+        _note_effects(layer, art)
+        if layer.cells is None:
+            _draw_image(canvas, world, layer, art)
+        else:
+            _draw_tiles(canvas, world, layer, art)
+    if world.left or world.top:
+        art.note(f"Tiled's 0, 0 is the world's {-world.left}, {-world.top}; objects have moved with it")
+    return canvas

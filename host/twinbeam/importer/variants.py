@@ -1,0 +1,115 @@
+"""Palettes for a group: its first from a palette file, and variants from a file or from recoloured art."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.bundle.files import fault
+from twinbeam.common import limits
+from twinbeam.importer.art import Art
+from twinbeam.importer.colours import CLEAR, Codes, to_codes
+from twinbeam.importer.indexes import FIRST_FOR_THE_GAME, recolour
+from twinbeam.importer.ledger import Entry
+from twinbeam.importer.project import Project
+from twinbeam.picture import to_rgb
+
+Indexes = NDArray[np.uint8]
+
+
+def _variant(project: Project, art: Art, name: str) -> NDArray[np.uint8]:
+    """The colours of a variant, to be changed in place. Several sources can each recolour a part of one."""
+    group = project.options.group
+    if group not in project.palettes:
+        raise fault(art.source, f"the group {group} has no art or palette yet to make a variant of")
+    if not any((e.kind, e.group, e.name) == ("variant", group, name) for e in project.ledger.imports):
+        if f"{group}.{name}" in project.palettes:
+            project.refuse_unless_forced(f"{group}.{name}.pal exists", "--variant")
+        project.ledger.imports.append(Entry("variant", group, name, project.path_to(art.source)))
+    project.report.append(f'palette "{group}.{name}", a variant of {group}')
+    return project.palettes.setdefault(f"{group}.{name}", project.palettes[group].copy())
+
+
+def add_palette(project: Project, art: Art) -> None:
+    """Entry i is index i. A group that has its palette already gets a variant."""
+    assert art.palette is not None
+    group = project.options.group
+    colours = dict(enumerate(art.palette))
+    if (colours.pop(limits.INK, np.full(3, 255)) != 255).any():
+        project.report.append(f"left out: entry {limits.INK}, since the ink stays white")
+    if len(art.palette) < limits.INK:
+        colours[len(art.palette)] = art.palette[0]
+        project.report.append(f"index 0 is transparent, so the first colour is also index {len(art.palette)}")
+    again = any((e.kind, e.group, e.name) == ("palette", group, art.name) for e in project.ledger.imports)
+    if project.options.variant or (group in project.palettes and not again):
+        variant = _variant(project, art, project.options.variant or art.name)
+        variant[list(colours)] = list(colours.values())
+        return
+
+    entry, replaced = project.begin(art)
+    project.palette()
+    for old in replaced:  # Art may since have taken some of its indexes.
+        groups = [*project.ledger.lineage(group), *project.ledger.heirs(group)]
+        taken = set().union(*map(project.indexes_used, groups)) - set(old.indexes)
+        colours = {index: rgb for index, rgb in colours.items() if index not in taken}
+    recolour(project, colours)
+    project.palettes[group][list(colours)] = list(colours.values())  # with the bits that RGB565 drops
+    entry.indexes = [index for index in colours if index < FIRST_FOR_THE_GAME]
+    project.report.append(f'palette "{group}": {len(art.palette)} colours')
+
+
+def _originals(project: Project, art: Art) -> dict[str, list[Indexes]]:
+    """The group's art, by the name that it was imported under or, if made by hand, by its own."""
+    group = project.options.group
+    if art.background is not None:
+        worlds = {name: world for name, world in project.backgrounds.items() if name.startswith(f"{group}-")}
+        size = tuple(-(-side // 8) for side in art.background.shape[:2])
+        return {name.partition("-")[2]: [w.indexes()] for name, w in worlds.items() if w.cells.shape == size}
+    regions = {
+        n.partition("/")[2]: pixels for n, pixels in project.regions.items() if n.startswith(f"{group}/")
+    }
+    found = {name: [pixels] for name, pixels in regions.items()}
+    for entry in project.ledger.imports:
+        if entry.group == group and entry.regions:
+            found[entry.name] = [regions[name] for name in entry.regions if name in regions]
+    return found
+
+
+def _original(project: Project, art: Art, copies: list[Codes]) -> list[Indexes]:
+    """The art that is named, or else the only one with the same outline."""
+    alike = {
+        name: pictures
+        for name, pictures in _originals(project, art).items()
+        if [picture.shape for picture in pictures] == [copy.shape for copy in copies]
+    }
+    for name in (art.name, art.name.removesuffix(f"_{project.options.variant}")):
+        if name in alike:
+            return alike[name]
+    same = [
+        name
+        for name, pictures in alike.items()
+        if all(
+            ((picture == 0) == (copy == CLEAR)).all() for picture, copy in zip(pictures, copies, strict=True)
+        )
+    ]
+    if len(same) == 1 and not project.options.name:
+        return alike[same[0]]
+    if same:
+        raise fault(art.source, f"say with --name what it is a copy of: {', '.join(same)}")
+    raise fault(art.source, "the group has no art of its size and outline; cut it like the original")
+
+
+def add_recoloured(project: Project, art: Art, name: str) -> None:
+    copies = [to_codes(pixels) for pixels in art.sprites.values()]
+    if art.background is not None:
+        padding = [(0, -side % 8) for side in art.background.shape[:2]]
+        copies = [np.pad(to_codes(art.background), padding, constant_values=CLEAR)]
+    indexes = np.concatenate([picture.ravel() for picture in _original(project, art, copies)])
+    codes = np.concatenate([copy.ravel() for copy in copies])
+    both = (indexes > 0) & (indexes != limits.INK) & (codes != CLEAR)
+    pairs, counts = np.unique(indexes[both].astype(np.uint32) << 16 | codes[both], return_counts=True)
+    # In order of count, so that each index ends with its commonest new colour.
+    winners = {int(pairs[n]) >> 16: n for n in np.argsort(counts, kind="stable")}
+    chosen = list(winners.values())
+    _variant(project, art, name)[list(winners)] = to_rgb(pairs[chosen].astype(np.uint16))
+    project.report.append(f"{len(winners)} indexes take their colours from the copy")
+    if outvoted := int(counts.sum() - counts[chosen].sum()):
+        project.report.append(f"left out: {outvoted:,} pixels that differ from others of the same index")
