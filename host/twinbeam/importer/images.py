@@ -47,7 +47,7 @@ def _converted(image: Image.Image) -> Rgba:
     """A strip at a time, which spares a large picture three copies of itself."""
     rgba = np.empty((image.height, image.width, 4), np.uint8)
     for rows in strips(rgba):
-        rgba[rows] = image.crop((0, rows.start, image.width, rows.stop)).convert("RGBA")
+        rgba[rows] = np.asarray(image.crop((0, rows.start, image.width, rows.stop)).convert("RGBA"))
     return rgba
 
 
