@@ -60,6 +60,17 @@ def test_another_source_of_the_same_name_needs_asking(shop):
     shop.assert_shows("game/hero", BAT)
 
 
+def test_a_folder_that_holds_the_game_does_not_import_the_games_pages(shop):
+    shop.add(".", name="all")
+    assert set(shop.indexes()) == {"game/hero", "game/all_hero"}
+
+
+def test_a_map_saved_by_a_spreadsheet_with_quotes(shop):
+    shop.add("cave.png", BAT, background=True)
+    shop.file("game/game-cave.map", '"1";"0"\r\n')
+    shop.assert_shows("game-cave", np.pad(BAT, ((0, 0), (0, 8), (0, 0))))
+
+
 def test_the_users_files_are_not_overwritten(shop):
     shop.file("game/game-bat-0.png", BAT)
     assert "game-bat-0.png exists" in shop.refused("bat.png", BAT)

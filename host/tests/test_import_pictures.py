@@ -124,6 +124,13 @@ def test_aseprite_frames_keep_their_place_and_tags_animate(shop, form):
     }
 
 
+def test_aseprite_frames_whose_keys_were_sorted_keep_their_order(shop):
+    shop.file("a.png", picture(12, 1))
+    frames = {f"hero2 {n}.aseprite": frame(n, 0, 1, 1, ms=n + 1) for n in range(12)}
+    shop.add("a.json", json.dumps({"frames": frames}, sort_keys=True))
+    assert json.loads((shop.game / "game.anim").read_text())["a"]["ms"] == list(range(1, 13))
+
+
 COLOURS = bytes.fromhex("0a0b0c fa0001 123456")
 RIFF_ENTRIES = b"".join(COLOURS[n : n + 3] + b"\0" for n in (0, 3, 6))
 PALETTES = {

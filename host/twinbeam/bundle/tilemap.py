@@ -17,7 +17,7 @@ _LONGEST_ENTRY = 10  # "0x" and eight digits
 _OTHER, _BLANK, _SEPARATOR, _NEWLINE = range(16, 20)
 _KINDS = np.full(256, _OTHER, np.uint8)
 _KINDS[list(b"0123456789abcdef")] = _KINDS[list(b"0123456789ABCDEF")] = np.arange(16)
-_KINDS[list(b" \t\f\v")] = _BLANK
+_KINDS[list(b' \t\f\v"')] = _BLANK  # Spreadsheets may quote every cell.
 _KINDS[list(b",;")] = _SEPARATOR
 _KINDS[ord("\n")] = _NEWLINE
 

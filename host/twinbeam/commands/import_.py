@@ -83,5 +83,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     given = {name: value for name, value in vars(arguments).items() if name not in ("main", "source", "game")}
     report = import_source(arguments.source, arguments.game, Options(**given))
-    print(f"{arguments.source} -> {arguments.game}", *report, sep="\n  ")
+    print("\n  ".join([f"{arguments.source} -> {arguments.game}", *report]))
     return 0

@@ -24,7 +24,7 @@ def import_source(source: Path, game: Path, options: Options | None = None) -> l
     """Returns the report's lines. Raises BundleError, and then leaves the game as it was."""
     options = options or Options()
     try:
-        art = read_source(source, options)
+        art = read_source(source, game, options)
         with changing(game) as changes:
             project = Project(changes, options)
             if options.share:

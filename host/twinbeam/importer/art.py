@@ -1,6 +1,7 @@
 """What a source holds, in true colour and before it has a place in any game."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from itertools import count
@@ -26,7 +27,7 @@ def strips(picture: NDArray[Any]) -> list[slice]:
 
 
 def clean_name(text: str) -> str:
-    return re.sub("[^a-z0-9_]", "_", text.lower())[:_LONGEST_NAME] or "_"
+    return re.sub("[^a-z0-9_]", "_", unicodedata.normalize("NFC", text).lower())[:_LONGEST_NAME] or "_"
 
 
 def numbered(name: str, taken: Container[str]) -> str:

@@ -1,5 +1,6 @@
 """The JSON that Aseprite exports beside a sheet, in its hash and array forms."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,20 @@ from twinbeam.importer.options import Options
 from twinbeam.importer.reading import blaming, linked_file, read_json
 
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+_NUMBERED = re.compile(r"(.*\D|)(\d{1,9})(\D*)")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Any:
     """The hash form's frames become the array form's, as their names may repeat."""
     is_frames = pairs and all(isinstance(value, dict) and "frame" in value for _, value in pairs)
-    return [value for _, value in pairs] if is_frames else dict(pairs)
+    if not is_frames:
+        return dict(pairs)
+    # A tool that sorts keys puts "hero 10" before "hero 2", and tags count frames by their place.
+    found = [match for name, _ in pairs if (match := _NUMBERED.fullmatch(name[-200:]))]
+    numbers = [int(match[2]) for match in found]
+    if len(set(numbers)) == len(pairs) and len({(match[1], match[3]) for match in found}) == 1:
+        pairs = [pairs[place] for place in np.argsort(numbers)]
+    return [value for _, value in pairs]
 
 
 def _box(box: dict[str, Any]) -> tuple[int, int, int, int]:

@@ -54,6 +54,8 @@ def _add_sprites(project: Project, art: Art, entry: Entry) -> None:
     pictures = give_indexes(project, art, entry, list(art.sprites.values()))
     regions = [Region(f"{entry.group}/{n}", pixels) for n, pixels in zip(art.sprites, pictures, strict=True)]
     project.atlas |= write_pages(regions, project.palette(), f"{entry.group}-{art.name}", project.write)
+    if not entry.blend and any((pixels[..., 3] % 255).any() for pixels in art.sprites.values()):
+        project.report.append("partial alpha is now opaque from 128 and transparent below; see --blend")
     if art.animations:
         project.animations |= art.animations
         project.report.append(f"animations: {_listed(entry.group, entry.animations)}")
@@ -84,11 +86,11 @@ def _add_background(project: Project, art: Art, entry: Entry) -> None:
 
 
 def _write_blends(project: Project) -> None:
-    lines = [
-        f"    {group!r}: ({' '.join(f'({index}, gfx.{mode.upper()}),' for index, mode in modes.items())}),\n"
-        for group in sorted(project.palettes)
-        if (modes := project.ledger.modes(group))
-    ]
+    lines = []
+    for group in sorted(project.palettes):
+        if modes := project.ledger.modes(group):
+            pairs = [f"        ({index}, gfx.{mode.upper()}),\n" for index, mode in modes.items()]
+            lines += [f"    {json.dumps(group)}: (\n", *pairs, "    ),\n"]
     project.write(BLENDS).write_text(_BLENDS_SOURCE.format("".join(lines)))
 
 

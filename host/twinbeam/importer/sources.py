@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from twinbeam.bundle import wav
-from twinbeam.bundle.files import fault
+from twinbeam.bundle.files import fault, is_inside
 from twinbeam.errors import BundleError
 from twinbeam.importer import aseprite, fonts, images, kivy, palettes, tiled
 from twinbeam.importer.art import Art, clean_name, numbered
@@ -84,6 +84,8 @@ _HEEDED: dict[Reader, set[str]] = {
 def _json_reader(path: Path) -> Reader | None:
     with blaming(path, "JSON file"):
         document = read_json(path)
+    if not isinstance(document, dict):
+        return None
     if "frames" in document:
         return aseprite.read_aseprite
     if "layers" in document and "tilewidth" in document:
@@ -106,7 +108,7 @@ def _reader(path: Path) -> Reader | None:
                 return reader
     if is_raw:
         return palettes.read_raw_palette
-    if text.startswith(b"{"):
+    if text.startswith(b"{") or suffix == ".json":
         return _json_reader(path) or _SUFFIXES.get(suffix)
     if text.startswith(b"<") and (root := re.search(rb"<(map|tileset)\s", text)):
         return tiled.read_map if root[1] == b"map" else tiled.read_tileset
@@ -120,7 +122,7 @@ def _refuse_unheeded(path: Path, options: Options, heeded: set[str]) -> None:
             raise fault(path, f"--{option.name.replace('_', '-')} does not apply to this kind of source")
 
 
-def _read_folder(folder: Path, options: Options, art: Art) -> None:
+def _read_folder(folder: Path, game: Path, options: Options, art: Art) -> None:
     """Pictures, sheets, sounds and fonts, each under its own name."""
     paths = []
     for count, path in enumerate(folder.rglob("*")):
@@ -128,6 +130,8 @@ def _read_folder(folder: Path, options: Options, art: Art) -> None:
             raise fault(folder, f"the folder holds more than {_MAX_FOLDER_FILES:,} files")
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
             paths.append(path)
+    if is_inside(game, folder):
+        paths = [path for path in paths if not is_inside(path, game)]
     readers = {path: _reader(path) for path in sorted(paths)}
     names: set[tuple[Reader, str]] = set()
     # Sheets come first: their pages are not pictures in their own right.
@@ -147,13 +151,13 @@ def _read_folder(folder: Path, options: Options, art: Art) -> None:
     art.kind = "sprites"
 
 
-def read_source(path: Path, options: Options) -> Art:
+def read_source(path: Path, game: Path, options: Options) -> Art:
     art = Art(path, options.name or clean_name(path.resolve().name if path.is_dir() else path.stem))
     if options.remove:
         return art
     if path.is_dir():
         _refuse_unheeded(path, options, {"size", "chars", *_CUTTING, *_SPRITES})
-        _read_folder(path, options, art)
+        _read_folder(path, game, options, art)
     elif not path.is_file():
         raise BundleError(f"{path}: no such file or folder")
     elif not path.stat().st_size:

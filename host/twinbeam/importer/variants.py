@@ -42,6 +42,9 @@ def add_palette(project: Project, art: Art) -> None:
     if project.options.variant or (group in project.palettes and not again):
         variant = _variant(project, art, project.options.variant or art.name)
         variant[list(colours)] = list(colours.values())
+        project.report.append(
+            "entry i recolours index i; to be a group's own, a palette comes before its art"
+        )
         return
 
     entry, replaced = project.begin(art)
