@@ -37,7 +37,7 @@ def row_cost(style: int, shown: int, runs: int = 0, flats: int = 0, pixels: int 
         if style & (CLIPPED | FLIP_H):
             unpacked = min(pixels, shown + 2 * MAX_RUN)
             return 100 + (runs * 230 + unpacked * 9 if flipped else runs * 170 + unpacked * 8)
-        return 80 + runs * 70 + flats * 10 + (pixels * 13 >> 1)
+        return 88 + runs * 57 + flats * 30 + pixels * 6
     moved = min(shown, pixels)
     if style & CLIPPED:
         return 102 + (runs * 150 + moved * 3 if flipped else runs * 92 + flats * 40 + _by_dma(moved))

@@ -21,6 +21,7 @@ from kernel import (
     inline,
     lsr,
     offset,
+    opaque,
     region,
     routine,
     size,
@@ -42,12 +43,18 @@ class Glow(Record):
 
 
 class Blender(Record):
-    # For each sprite index: its row's byte offset in this record << 16 | its own colour.
+    # For each sprite index: its row's offset in this record, in halfwords, << 17 | its own colour.
     recipes: Array[I32] = array(256)
     hole: I32  # the colour that the rows show for background index 0
     glow_count: I32
     glows: Array[Glow] = array(MAX_BLEND_ROWS)
     rows: Array[U16] = array((_SHARED_ROWS + MAX_BLEND_ROWS) * 256)
+
+
+class Reach(Record):
+    """All that a recipe could name, so that the simulator need not check each pixel's index."""
+
+    halfwords: Array[U16] = array((1 << 15) + 256)
 
 
 class Blenders(Record):
@@ -61,7 +68,7 @@ BLENDERS = region(Blenders)
 def blend(blender: Blender, sprite: int, background: int) -> int:
     """The pixel, in the low 16 bits."""
     recipe = blender.recipes[sprite]
-    return Ptr16(address(blender) + (lsr(recipe, 16) + background * 2))[0] + recipe
+    return Reach(address(blender)).halfwords[opaque(lsr(recipe, 17) + background)] + recipe
 
 
 @inline

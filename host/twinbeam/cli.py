@@ -13,6 +13,7 @@ COMMANDS = {
     "emulate": "play a game on the real firmware images, on emulated chips",
     "import": "turn artists' files into a game's art, fonts and sounds",
     "check": "say whether a game fits and compiles for the boards",
+    "bench": "measure the console's speed",
 }
 INTERRUPTED = 130
 

@@ -108,8 +108,8 @@ class HostBuilder(Builder):
         self._return(0 if result.type == NONE else self.pointer(result), 0)
 
     def opaque(self, value: Value) -> Value:
-        # Unknown, as on Thumb, so that both targets accept the same programs.
-        return replace(value, operand=self.let(f"freeze i32 {value.operand}"))
+        # Unknown to the front end, as on Thumb, so that both targets accept the same programs.
+        return replace(value, operand=self.let(f"add i32 {value.operand}, 0"))
 
     def special(self, name: str, arguments: list[Operand]) -> Operand:
         if name == "move":

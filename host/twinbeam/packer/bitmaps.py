@@ -53,13 +53,19 @@ class Encoded:
 
     @property
     def row_cycles(self) -> int:
-        return _row_cycles(self.format, self.width, self.runs, self.flats, self.pixels)
+        return self._cycles(bitmap.CLIPPED if self.width > limits.WIDTH else 0)
+
+    @property
+    def is_always_drawn(self) -> bool:
+        """Whether, alone on its lines, it has time even when flipped and clipped."""
+        return self._cycles(bitmap.CLIPPED | bitmap.FLIP_H) <= _SLOWEST_ROW
+
+    def _cycles(self, how: int) -> int:
+        style = self.format << bitmap.FORMAT_SHIFT | how
+        return _row_cost(style, min(self.width, limits.WIDTH), self.runs, self.flats, self.pixels)
 
 
-@functools.cache
-def _row_cycles(format: int, width: int, runs: int, flats: int, pixels: int) -> int:
-    style = format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if width > limits.WIDTH else 0)
-    return costs.row_cost(style, min(width, limits.WIDTH), runs, flats, pixels)
+_row_cost = functools.cache(costs.row_cost)
 
 
 def plain(pixels: Pixels, keyed: bool = False) -> Encoded:
@@ -176,7 +182,7 @@ def _remembered(purpose: bytes, pixels: Pixels, encode: Callable[[], Encoded]) -
 def fastest(pixels: Pixels) -> Encoded:
     whole = plain(pixels)
     runs = None if whole.format == bitmap.SOLID else in_runs(pixels, _FLAT_FOR_SPEED)
-    return runs if runs and runs.row_cycles < whole.row_cycles else whole
+    return runs if runs and runs.is_always_drawn and runs.row_cycles < whole.row_cycles else whole
 
 
 def smallest(pixels: Pixels, quick: Encoded) -> Encoded:
@@ -187,8 +193,10 @@ def smallest(pixels: Pixels, quick: Encoded) -> Encoded:
         in_runs(pixels, _FLAT_FOR_SIZE),
         in_runs(pixels, _FLAT_AMONG_PAIRS, paired=True),
     ]
-    for slowest in (max(_SLOWEST_PACKED_ROW, quick.row_cycles), _SLOWEST_ROW):
-        usable = [form for form in forms if form and form.row_cycles <= slowest]
+    drawable = [form for form in forms if form and form.row_cycles <= _SLOWEST_ROW]
+    always = [form for form in drawable if form.is_always_drawn]
+    sharing = [form for form in always if form.row_cycles <= max(_SLOWEST_PACKED_ROW, quick.row_cycles)]
+    for usable in (sharing, always, drawable):
         best = min(usable, key=lambda form: (form.pages, form.row_cycles), default=quick)
         if len(best.data) <= limits.POOL_BYTES:
             break

@@ -1,0 +1,44 @@
+"""`twinbeam bench`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from twinbeam.errors import TwinbeamError
+
+_PARTS = {
+    "chips": "the headline cycle counts, on the emulated chips",
+    "pc": "the simulator beside pygame-ce and Pyxel",
+    "calls": "every call of the API, in the simulator and on the chips",
+    "commands": "every command, on usual and large inputs",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parts = "; ".join(f"{name}: {what}" for name, what in _PARTS.items())
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"all by default. {parts}")
+    parser.add_argument(
+        "--sheets", nargs="+", type=Path, metavar="PNG", help="how much of this art fits on screen"
+    )
+
+
+def main(options: Namespace) -> int:
+    for name in options.parts:
+        if name not in _PARTS:
+            raise TwinbeamError(f"no benchmark {name!r}; there are: {', '.join(_PARTS)}")
+    from twinbeam.bench import calls, chips, commands, peers, sheets
+    from twinbeam.bench.figure import print_table
+
+    parts = options.parts or ([] if options.sheets else _PARTS)
+    if options.sheets:
+        print_table("Sprite sheets on screen at once, as width x height", sheets.figures(options.sheets))
+    if "chips" in parts:
+        print_table("On the emulated chips, with no bus waits", chips.without_bus_waits())
+        print_table("On the emulated chips, with bus waits", chips.with_bus_waits())
+    if "pc" in parts:
+        print_table("256 sprites over scrolling tiles, on this PC", peers.figures())
+    if "calls" in parts:
+        print_table("Calls in the simulator", calls.in_the_simulator())
+        print_table("Calls on the emulated game chip", calls.on_the_chip())
+    if "commands" in parts:
+        print_table("Commands, on this PC", commands.figures())
+    return 0
