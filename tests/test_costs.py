@@ -34,7 +34,14 @@ def forms():
         "17": (17, 17, 1),
         "long": (124, 124, 1),
     }
-    shapes |= {"two": (3, 1, 1), "dots": (23, 1, 1), "dashes": (143, 17, 1), "wide": (500, 500, 1)}
+    shapes |= {
+        "two": (3, 1, 1),
+        "128": (128, 128, 1),
+        "twice": (25, 12, 1),
+        "dots": (23, 1, 1),
+        "dashes": (143, 17, 1),
+        "wide": (500, 500, 1),
+    }
     for name, shape in shapes.items():
         pixels = striped(*shape)
         yield f"runs_{name}", in_runs(pixels, 999)

@@ -147,8 +147,8 @@ def print(x: float, y: float, s: str | bytes | bytearray, size: int = 1, ink: in
 
 def rect(x: float, y: float, w: float, h: float, i: int) -> None:
     """Draw a rectangle filled with index i, as one entry of the display list."""
-    _within("the index", i, 0, 255)
-    _list.rectangle(_pixel(x), _pixel(y), _pixel(w), _pixel(h), i)
+    if not _list.rectangle(x, y, w, h, i):
+        _list.odd_rectangle(x, y, w, h, i)
 
 
 def clip(

@@ -45,4 +45,8 @@ def row_cost(style: int, shown: int, runs: int = 0, flats: int = 0, pixels: int 
     if flipped:
         mirroring = min(pixels * 9 >> 1, runs * 60 + (pixels * 7 >> 2))
         return (20 if simple else 50) + runs * 40 + flats * 40 + mirroring
-    return max(42, 14 + _by_dma(pixels)) if simple else 44 + runs * 26 + flats * 54 + _by_dma(pixels)
+    return (
+        max(42, 14 + _by_dma(pixels))
+        if simple
+        else 45 + runs * 26 + flats * 72 + max(0, _by_dma(pixels) - 18)
+    )

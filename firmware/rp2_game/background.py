@@ -6,7 +6,8 @@ from common.limits import HUD_ROWS, MAX_EDITS, TILE_FLIP_H, TILE_FLIP_V, TILE_ID
 from common.mirror import MIRROR, ROW_KEY, first_edit, touch
 from kernel import Bytes, address, below, inline, kernel, routine
 from rp2_game import library, world
-from rp2_game.checks import refuse_ints, wrong_type
+from rp2_game.checks import refuse_ints, within, wrong_type
+from rp2_game.scratch import SCRATCH
 from rp2_game.sprite_zero import settle
 from rp2_game.views import NEXT
 
@@ -137,20 +138,37 @@ def refuse_entry(entry: int) -> bool:
     raise ValueError(f"a map entry is a tile from 0 to 1023 plus flip bits; {entry} has reserved bits set")
 
 
+def _odd_entry(column: int, entry: int) -> bool:
+    within("a map entry", entry, 0, MAX_ENTRY)
+    return False
+
+
+@kernel(otherwise=_odd_entry)
+def _hold_entry(column: int, entry: int) -> bool:
+    """Keep it aside, so that a row with a bad entry writes nothing."""
+    SCRATCH.words[column % WINDOW_COLUMNS] = entry
+    return not entry & ~MAX_ENTRY
+
+
+@kernel(otherwise=refuse_ints)
+def _write_held(hud: int, x: int, y: int, count: int) -> bool:
+    for i in range(max(count - WINDOW_COLUMNS, 0), count):
+        window.fill(hud, x + i, y, 1, 1, SCRATCH.words[i % WINDOW_COLUMNS])
+    return True
+
+
 def write_row(hud: int, x: int, y: int, entries: "Sequence[int]") -> bool:
     try:
-        len(entries)  # a generator would be used up by the check
+        len(entries)  # a generator could draw, and spoil the scratch
     except TypeError:
         raise wrong_type("the entries", "a sequence", entries)  # noqa: B904 (MicroPython warns of `from`)
+    settle()
+    hold, count = _hold_entry, 0
     for entry in entries:
-        if not (isinstance(entry, int) or isinstance(entry, bool)):
-            raise wrong_type("a map entry", "an int", entry)
-        if not 0 <= entry <= MAX_ENTRY:
+        if not hold(count, entry):
             refuse_entry(entry)
-    for entry in entries:
-        fill(hud, x, y, 1, 1, entry)
-        x += 1
-    return True
+        count += 1
+    return _write_held(hud, x, y, count)
 
 
 def change_cell(column: int, row: int, entry: int) -> None:

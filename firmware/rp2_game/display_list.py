@@ -6,7 +6,7 @@ from common.limits import HEIGHT, MAX_ENTRIES, MAX_IDS, WIDTH
 from common.mirror import MIRROR
 from kernel import I32, U16, Array, Bytes, Record, Rounded, address, array, inline, kernel, region, routine
 from rp2_game import canvas_store, library, pool
-from rp2_game.checks import pixel, wrong_type
+from rp2_game.checks import pixel, within, wrong_type
 from rp2_game.entries import DisplayList, Entry
 from rp2_game.pool import PAGE, POOL, RESIDENT
 
@@ -129,10 +129,17 @@ def sprite(id: int, x: Rounded, y: Rounded, flags: int = 0) -> None:
     _add_bitmap(id, x, y, flags, 0)
 
 
-@kernel
-def rectangle(x: int, y: int, width: int, height: int, index: int) -> None:
-    if index:
+def odd_rectangle(x: float, y: float, width: float, height: float, index: int) -> bool:
+    within("the index", index, 0, 255)
+    return rectangle(pixel(x), pixel(y), pixel(width), pixel(height), index)
+
+
+@kernel(otherwise=odd_rectangle)
+def rectangle(x: Rounded, y: Rounded, width: Rounded, height: Rounded, index: int) -> bool:
+    """Refuse an index that does not exist."""
+    if 0 < index < 256:
         _add(-1, 0, x, y, width, height, RECTANGLE << FORMAT_SHIFT, index)
+    return 0 <= index < 256
 
 
 @kernel

@@ -127,12 +127,19 @@ def _whole_runs(entry: Entry, line: int, row: int, lines: int, flipped: bool) ->
     table, step = Ptr16(page_address(entry.page)) + row, _row_step(entry)
     line += entry.x + (entry.width if flipped else 0)
     while True:
-        if lines & 1 and table[0]:
+        if lines & 1:
             run = bitmap.first_run(table)
             code = run[1]
             # A row of one run takes a path that needs few enough registers to spill none.
-            if not code & MORE and code:
-                _put(line - run[0] if flipped else line + run[0], address(run) + 2, lsr(code, 1), flipped)
+            if code and not opaque(code << 31):  # MORE, tested with no register for a mask
+                _put(
+                    opaque(line - run[0]) if flipped else line + run[0],
+                    address(run) + 2,
+                    lsr(code, 1),
+                    flipped,
+                )
+            elif address(run) == address(table):
+                pass  # an empty row, whose offset of 0 also read as a code of 0
             elif flipped:
                 _flipped_row(run, line)
             else:
@@ -140,7 +147,7 @@ def _whole_runs(entry: Entry, line: int, row: int, lines: int, flipped: bool) ->
         lines = lsr(lines, 1)
         if not lines:
             return
-        table += step
+        table = opaque(table + step)
         line += _NEXT_LINE
 
 

@@ -13,7 +13,7 @@ from twinbeam.bench.studio import Studio
 from twinbeam.common import clock
 from twinbeam.simulator.console import Console
 
-_REPEATS = 4
+_REPEATS = 8
 _TIMER = """
 def timed():
     start = time.ticks_us()
@@ -32,7 +32,7 @@ def _chip_cycles(studio: Studio, call: Call) -> int:
 
 
 def on_the_chip() -> Iterator[Figure]:
-    """With bus and flash waits, a cold first call among the four, and the look-up of the names."""
+    """With bus and flash waits, a cold first call among the eight, and the look-up of the names."""
     with Studio(IMAGES) as studio:
         studio.game.exec(SETUP)
         loop = _chip_cycles(studio, Call("pass"))
