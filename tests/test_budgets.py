@@ -5,8 +5,8 @@ from twinbeam.bench.art import discs
 from twinbeam.bench.studio import Studio
 
 # A little above today's counts, for a group with no room for mirror images.
-MIRRORED_BY_THE_CORE = {8: 920, 16: 2120, 32: 5050, 128: 35000}
-PLAIN = {8: 574, 16: 1020, 32: 2120, 128: 19500}
+MIRRORED_BY_THE_CORE = {8: 810, 16: 1930, 32: 4650, 128: 29400}
+PLAIN = {8: 560, 16: 1010, 32: 2120, 128: 19500}
 
 
 def test_discs_and_the_sprite_call():
