@@ -1,6 +1,7 @@
 """The `twinbeam` command. Each subcommand is a module of `commands` with `add_arguments` and `main`."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 from keyword import iskeyword
@@ -19,6 +20,8 @@ INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
+    # Before NumPy loads. Our matrices are small, and its threads spin for each other on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="twinbeam", description="A game console programmed in Python.")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
