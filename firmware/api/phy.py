@@ -185,6 +185,7 @@ class Actor:
             raise
 
     def _set_up(self, image: "Any", x: float, y: float, box: "Any", attributes: "dict[str, Any]") -> None:
+        image = _animations.get(image, image)
         is_name = isinstance(image, str)
         if isinstance(image, Animation) or (is_name and _library.find(_library.ASSETS, "anim:" + image) >= 0):
             self.play(image)
@@ -489,9 +490,13 @@ def clear(groups: int = ALL) -> None:
 def mark(kind: int, tiles: "int | Iterable[int]") -> None:
     """Make a tile id, or several, SOLID, ONE_WAY or FREE in every background."""
     _within("the kind", kind, FREE, ONE_WAY)
-    for tile in (tiles,) if isinstance(tiles, int) else tiles:
-        _within("a tile", tile, 0, 1023)
-        _terrain.mark(tile, kind)
+    if isinstance(tiles, int):
+        _within("a tile", tiles, 0, 1023)
+        _terrain.mark(tiles, kind)
+    else:
+        for tile in tiles:
+            _within("a tile", tile, 0, 1023)
+            _terrain.mark(tile, kind)
 
 
 def edges(sides: int) -> None:

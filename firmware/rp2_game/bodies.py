@@ -1,5 +1,7 @@
 """The actors as kernels see them: a list of bodies in the order of their making, on the game's heap."""
 
+import gc
+
 from hal import heap
 from kernel import (
     I16,
@@ -153,6 +155,7 @@ def take() -> int:
     """The address of a blank body at the end of the list, or -1 if all are in use."""
     at = _take()
     if not at:
+        gc.collect()  # or many new actors, strewn among their garbage, leave the heap with no large gap
         _add_bank(heap.allocate(_BANK * size(Body)))
         at = _take()
     return at

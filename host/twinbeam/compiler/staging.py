@@ -133,6 +133,9 @@ def _unparse_on_same_lines(tree: ast.Module) -> str:
     previous = None
     for number, line in enumerate(text.split("\n"), 1):
         origin = origins.get(number)
+        if isinstance(origin, ast.Assign) and isinstance(origin.value, ast.Tuple) and origin.value.elts:
+            # MicroPython builds no tuple for `a, b = c, d`, unless it is in brackets.
+            line = line.removesuffix(value := ast.unparse(origin.value)) + value[1:-1]
         if origin and previous and origin.lineno == previous.lineno and {origin, previous} <= set(tree.body):
             lines[-1] += f"; {line}"  # the parts of one import
         elif line:
