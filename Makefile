@@ -1,5 +1,5 @@
 PYTHON ?= python3
-GAME ?= bundles/meadow
+GAME ?= bundles/foxfire
 BIN := .venv/bin
 INSTALLED := .venv/installed
 

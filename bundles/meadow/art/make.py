@@ -2,30 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
 from colours import RGB
 from creatures import all_sprites
 from land import paint_world
 
-from twinbeam.bundle import Background, Bundle, Palette, Region, write_bundle
-
-
-def cut_into_tiles(name, picture):
-    """Keeps one copy of each tile; its mirror images become flip bits."""
-    blocks = picture.reshape(len(picture) // 8, 8, -1, 8).swapaxes(1, 2)
-    tiles = [np.zeros((8, 8), np.uint8)]
-    entries = {tiles[0].tobytes(): 0}
-    cells = np.zeros(blocks.shape[:2], np.uint16)
-    for place in np.ndindex(cells.shape):
-        tile = blocks[place]
-        if tile.tobytes() not in entries:
-            for flips, image in enumerate((tile, tile[:, ::-1], tile[::-1], tile[::-1, ::-1])):
-                entries.setdefault(image.tobytes(), len(tiles) | flips << 10)
-            tiles.append(tile)
-        cells[place] = entries[tile.tobytes()]
-    tiles += [tiles[0]] * (-len(tiles) % 16)  # whole rows in the tileset's picture
-    return Background(name, np.array(tiles), cells)
-
+from twinbeam.bundle import Bundle, Palette, Region, write_bundle
+from twinbeam.bundle.tiling import cut_into_tiles
 
 regions = [Region(f"game/{name}", pixels) for name, pixels in sorted(all_sprites().items())]
 bundle = Bundle([Palette("game", "game", RGB)], regions, [cut_into_tiles("game-meadow", paint_world())])

@@ -1,0 +1,123 @@
+"""All the actors but the fox: foes, embers, lanterns and sparks."""
+
+import scenery
+
+import gfx
+import phy
+import snd
+
+FOX, EMBERS, FOES, LANTERNS, MUSHROOMS, LIGHTHOUSE, SPARKS, PUFFS = (1 << bit for bit in range(8))
+TOUCHABLE = EMBERS | FOES | LANTERNS | MUSHROOMS | LIGHTHOUSE
+
+SPRAY = ((-2, -1), (2, -1), (-1, -2), (1, -2), (0, -3), (0, 1), (-3, -2), (3, -2))
+SHADOW_REACH = 20  # cells
+
+lighthouse = None
+wasps = []
+
+
+class Foe(phy.Actor):
+    soft = True  # whether it can be jumped on
+
+
+class Lantern(phy.Actor):
+    lit = False
+
+    def light(self):
+        self.lit = True
+        self.play("game/lantern_lit")
+        burst(SPARKS, self.x + 16, self.y + 22, 8)
+        snd.play("lantern")
+
+
+def stand(kind, image, **attributes):
+    """Make an actor at each place that has the image's name, with the middle of its foot there."""
+    made = []
+    for x, y in scenery.places(image.split("/")[1]):
+        actor = kind(image, **attributes)
+        width, height = gfx.size(actor.image)
+        actor.x, actor.y = x - width // 2, y - height
+        made.append(actor)
+    return made
+
+
+def start():
+    global lighthouse, wasps
+    phy.clear()
+    phy.edges(phy.LEFT | phy.RIGHT)
+    [lighthouse] = stand(phy.Actor, "landmarks/lighthouse", group=LIGHTHOUSE, box=(0, 0, 88, 216))
+    stand(Lantern, "game/lantern", group=LANTERNS, box=(8, -200, 16, 272))  # too tall to jump over
+    stand(phy.Actor, "game/mushroom", group=MUSHROOMS, box=(6, 10, 36, 16))
+    stand(phy.Actor, "game/ember", group=EMBERS, box=(-4, 0, 26, 28))
+    walker = {"group": FOES, "box": (7, 9, 24, 18), "facing": -1, "gravity": 1, "patrols": True}
+    stand(Foe, "game/beetle", vx=-0.75, **walker)
+    for hedgehog in stand(Foe, "game/hedgehog", vx=-0.5, **walker):
+        hedgehog.soft = False
+    wasps = stand(Foe, "game/wasp", group=FOES, box=(5, 11, 24, 16), facing=-1, collides=False)
+    for group, name in ((SPARKS, "game/spark"), (PUFFS, "game/puff")):
+        for _ in range(12):
+            phy.Actor(name, group=group, layer=3, collides=False, active=False, until=phy.FINISHED)
+
+
+def update():
+    """The wasps bob up and down together."""
+    speed = 1 if scenery.clock // 64 % 2 else -1
+    for wasp in wasps:
+        wasp.approach(0, speed, 0.0625)
+
+
+def burst(group, x, y, count):
+    for number in range(count):
+        vx, vy = SPRAY[number]
+        phy.spawn(group, x - 7, y - 7, vx, vy)
+
+
+def celebrate():
+    gfx.sprite(gfx.id("landmarks/lamp"), lighthouse.x - scenery.camera, lighthouse.y)
+    if scenery.clock % 15 == 0:
+        burst(SPARKS, lighthouse.x + scenery.clock * 7 % 88, lighthouse.y + scenery.clock * 11 % 64, 6)
+
+
+def glow(id, x, y, radius):
+    gfx.sprite(id, x - radius - scenery.camera, y - radius)
+
+
+def lantern_glow(lantern):
+    if lantern.lit:
+        glow(gfx.id("game/halo"), lantern.x + 16, lantern.y + 22, 64)
+
+
+def draw_light(fox):
+    phy.each(LANTERNS, lantern_glow)
+    if fox.won:
+        gfx.sprite(gfx.id("landmarks/beams"), lighthouse.x + 44 - 360 - scenery.camera, lighthouse.y + 4)
+        glow(gfx.id("game/halo"), lighthouse.x + 44, lighthouse.y + 40, 64)
+    if scenery.dark and fox.hearts:
+        glow(gfx.id("game/halo_small"), fox.left + 12 - 22 * fox.facing, fox.y + 18, 28)
+
+
+def draw_shadow(actor):
+    """On the first ground below it, and cut off where that ends."""
+    x, y = actor.left + 12, (actor.bottom + 7) // 8 * 8
+    if not -16 < x - scenery.camera < scenery.WIDTH + 16:
+        return
+    for depth in range(SHADOW_REACH):
+        if phy.kind_at(x, y):
+            left, right = x - 16, x + 16
+            while not phy.kind_at(left, y):
+                left = left // 8 * 8 + 8
+            while not phy.kind_at(right - 1, y):
+                right = (right - 1) // 8 * 8
+            gfx.clip(left - scenery.camera, y, right - left, 8)
+            gfx.sprite(
+                gfx.id("game/shadow" if depth < 4 else "game/shadow_small"), x - 16 - scenery.camera, y
+            )
+            return
+        y += 8
+
+
+def draw():
+    phy.each(FOX | FOES, draw_shadow)
+    gfx.clip(0, 0, scenery.WIDTH, scenery.WATER)
+    phy.draw()
+    gfx.clip()

@@ -1,0 +1,34 @@
+"""The platformer, played to both of its ends by the recordings in its tests/ folder."""
+
+from twinbeam.paths import BUNDLES
+
+FOXFIRE = BUNDLES / "foxfire"
+
+
+def test_it_is_won_by_night_with_no_sprite_lost(start_game):
+    game = start_game(FOXFIRE)
+    game.replay(FOXFIRE / "tests/win.replay")
+    assert game.main.scene == "won" and sum(game.pixel(4, 4)) < 60
+    assert game.module("save").read("best") == game.main.fox.score > 3000
+    stats = game.module("gfx").stats()
+    assert stats["dropped"] == stats["overflow"] == stats["unknown"] == 0
+
+
+def test_it_is_lost_and_starts_again_with_the_best_score(start_game):
+    game = start_game(FOXFIRE)
+    game.replay(FOXFIRE / "tests/loss.replay")
+    score = game.main.fox.score
+    assert (game.main.scene, game.main.fox.hearts) == ("lost", 0) and score > 0
+    game.press("START")
+    game.step(40)
+    assert (game.main.scene, game.main.best, game.main.fox.score) == ("title", score, 0)
+    assert game.module("snd").playing("theme")
+    game.press("START")
+    game.step(5)
+    game.press("START")
+    paused = game.main.fox.frames
+    game.step(5)
+    assert game.main.fox.frames == paused > 0
+    game.press("START")
+    game.step(5)
+    assert game.main.fox.frames > paused and game.module("gfx").stats()["dropped"] == 0
