@@ -108,10 +108,13 @@ def copy(bitmap: "Bitmap") -> "Canvas":
 class Canvas:
     """A bitmap in the pool, blank at first, that stays until `free()`."""
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, wait: bool = True) -> None:
+        """Making room may take a frame; without `wait` that is a MemoryError, and the next flip makes it."""
         _within("a canvas's width", width, 1, _limits.MAX_BITMAP_SIDE)
         _within("a canvas's height", height, 1, _limits.MAX_BITMAP_SIDE)
         while not (made := _store.create(width, height)):
+            if not wait:
+                raise MemoryError("the pool has no room for the canvas in this frame")
             _recover(width, height)
         self.id, self.width, self.height = made, width, height
 

@@ -66,6 +66,16 @@ def id(name: str) -> int | None:
     return None if found < 0 else found
 
 
+def asset(name: str) -> memoryview | None:
+    """The bytes that the packer stored under this name, where they lie in flash; or None."""
+    return _library.asset(name)
+
+
+def screen_size() -> tuple[int, int]:
+    """The width and height that `screen` last set."""
+    return _limits.WIDTH >> _scene.doubled, _limits.HEIGHT >> _scene.doubled
+
+
 def screen(width: int, height: int) -> None:
     """Draw at 640x480, or at 320x240 with every pixel shown 2x2."""
     if not (width == 640 and height == 480 or width == 320 and height == 240):
@@ -96,6 +106,13 @@ def color(i: int, r: int, g: int, b: int) -> None:
     """Change one colour of the active palette."""
     _within("the index", i, 1, 255)
     _palettes.set_colour(i, _palettes.rgb565(r, g, b))
+
+
+def colors(table: "_array[int] | bytes | memoryview", towards: int = 0, amount: int = 0) -> None:
+    """Change many colours, from halfwords (index, RGB565, ...), each amount / 256 of the way `towards`."""
+    _within("the colour", towards, 0, 0xFFFF)
+    _within("the amount", amount, 0, 256)
+    _palettes.set_colours(table, towards, amount)
 
 
 def color_get(i: int) -> tuple[int, int, int]:

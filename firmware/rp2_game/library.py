@@ -142,6 +142,11 @@ def read_text(start: int, length: int) -> str:
     return str(bytes(view(start, length)), "utf-8")
 
 
+def asset(name: str) -> memoryview | None:
+    index = find(ASSETS, name)
+    return None if index < 0 else view(asset_address(index), asset_length(index))
+
+
 def name_of(kind: int, index: int) -> str:
     start = _name_start(kind, index)
     return read_text(start, _name_start(kind, index + 1) - start)

@@ -148,6 +148,21 @@ def set_colour(index: int, value: int) -> None:
 
 
 @inline
+def _mixed_field(a: int, b: int, amount: int, mask: int) -> int:
+    half = (mask & -mask) << 7
+    return (a & mask) * (256 - amount) + (b & mask) * amount + half >> 8 & mask
+
+
+@kernel
+def set_colours(table: Bytes, towards: int, amount: int) -> None:
+    for at in range(0, len(table) - 3, 4):
+        value = table[at + 2] | table[at + 3] << 8
+        red_and_blue = _mixed_field(value, towards, amount, 0xF800) | _mixed_field(value, towards, amount, 31)
+        if table[at] and not table[at + 1]:
+            set_colour(table[at], red_and_blue | _mixed_field(value, towards, amount, 0x7E0))
+
+
+@inline
 def _needs_row(mode: int) -> bool:
     return mode == ADDITIVE or mode == BEHIND
 

@@ -70,6 +70,10 @@ def _pattern(path: Path) -> bytes:
         raise BundleError(f"{path.name}, {error}") from None
 
 
+def read_sound(path: Path, name: str) -> Asset:
+    return Asset(sound.PREFIX + name, _pattern(path) if path.suffix.lower() == ".notes" else _recording(path))
+
+
 def read_sounds(folder: Path, art: Bundle) -> Iterator[Asset]:
     found: dict[str, Path] = {}
     for path in sorted(path for name in FOLDERS for path in (folder / name).glob("[!.]*")):
@@ -78,5 +82,4 @@ def read_sounds(folder: Path, art: Bundle) -> Iterator[Asset]:
                 other = found[path.stem].relative_to(folder).as_posix()
                 raise fault(path, f"the sound '{path.stem}' is also in {other}")
             found[path.stem] = path
-            read = _recording if path.suffix.lower() == ".wav" else _pattern
-            yield Asset(sound.PREFIX + path.stem, read(path))
+            yield read_sound(path, path.stem)

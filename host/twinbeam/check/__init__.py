@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from twinbeam.check import budgets, code
+from twinbeam.check import budgets, code, comics
 from twinbeam.check.subject import Finding, Subject, Verdict
 
 # In the order of the report. One that needs a part of the game which is broken finds None there.
@@ -15,6 +15,7 @@ CHECKS: list[Callable[[Subject], Iterable[Finding]]] = [
     budgets.counts,
     budgets.tiles,
     budgets.pool,
+    comics.panels,
 ]
 
 

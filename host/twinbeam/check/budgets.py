@@ -22,7 +22,7 @@ def flash(game: Subject) -> Iterator[Finding]:
 
 def counts(game: Subject) -> Iterator[Finding]:
     if art := game.bundle:
-        ids = limits.FONT_IDS + len(art.regions)
+        ids = limits.FONT_IDS + len(art.regions) + len(art.slices)
         yield budget("ids", ids, limits.MAX_IDS, f"sprites, {limits.FONT_IDS} of them the fonts")
         yield budget("art", sum(region.pixels.size for region in art.regions), limits.MAX_ART_BYTES, "pixels")
         yield budget("palettes", len(art.palettes), limits.MAX_PALETTES, "palettes")

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from twinbeam.bundle import Bundle, read_bundle
+from twinbeam.bundle import Bundle
 from twinbeam.common import flash_map
 from twinbeam.errors import BundleError, GameCrashed
 from twinbeam.packer.bundle import PackedBundle, pack_bundle
 from twinbeam.packer.code import pack_code
 from twinbeam.packer.files import game_files
+from twinbeam.packer.image import read_art
 
 
 class Verdict(Enum):
@@ -43,7 +44,7 @@ class Subject:
         self.packed: PackedBundle | None = None
         self.refusal = ""
         try:
-            self.bundle = read_bundle(folder)
+            self.bundle = read_art(folder, flash_bytes)
             self.packed = pack_bundle(self.bundle)
         except BundleError as error:
             self.refusal = str(error)

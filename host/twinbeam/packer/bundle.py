@@ -13,6 +13,8 @@ from twinbeam.common import cells, font, game_image, limits
 from twinbeam.packer.bitmaps import Encoded, encode_group, plain
 from twinbeam.picture import to_rgb565
 
+_LAST_NAME = "~"  # sorts after every region's
+
 
 @dataclass(frozen=True)
 class PackedBundle:
@@ -118,10 +120,11 @@ def pack_bundle(bundle: Bundle, refusal: str = "", chosen: dict[str, Encoded] | 
     """`chosen` overrides the packer's choice of format for the regions that it names."""
     data = record_bytes(game_image.BundleHeader)
     regions = _encode_regions(bundle) | (chosen or {})
-    forms = [*_font_bitmaps(), *regions.values()]
+    forms = [*_font_bitmaps(), *regions.values(), *bundle.slices]
     groups = [palette.group for palette in bundle.palettes]
     palettes = b"".join(_palette(palette, groups.index(palette.group)) for palette in bundle.palettes)
-    names = [""] * limits.FONT_IDS + [*regions] + [item.name for item in bundle.palettes]
+    names = [""] * limits.FONT_IDS + [*regions] + [_LAST_NAME] * len(bundle.slices)
+    names += [item.name for item in bundle.palettes]
     names += [item.name for item in bundle.backgrounds]
     names += [item.name for item in bundle.assets]
     assets = b"".join(

@@ -7,6 +7,7 @@ from pathlib import Path
 from twinbeam.bundle import read_bundle
 from twinbeam.bundle.model import Bundle
 from twinbeam.bundle.palette import default_palette
+from twinbeam.comics import uses_panels
 from twinbeam.common import flash_map, game_image
 from twinbeam.errors import BundleError
 from twinbeam.packer.bundle import PackedBundle, pack_bundle, record_bytes
@@ -50,9 +51,19 @@ class GameImage:
         return {flash_map.VIDEO_ART: self.bundle.video_art, flash_map.VIDEO_STAMP: stamp}
 
 
+def read_art(game: Path, flash_bytes: int) -> Bundle:
+    """The game's bundle files and, if it imports `panels`, the images of its comics."""
+    art = read_bundle(game)
+    if not uses_panels(game):
+        return art
+    from twinbeam.comics.pack import add_comics  # which plays the game, and so needs this module
+
+    return add_comics(game, art, flash_bytes)
+
+
 def pack_game(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_FLASH_BYTES) -> GameImage:
     """Raises BundleError if the art is broken or the game does not fit."""
-    image = GameImage(pack_bundle(read_bundle(game)), code, game.resolve().name)
+    image = GameImage(pack_bundle(read_art(game, flash_bytes)), code, game.resolve().name)
     if image.end > flash_bytes:
         raise BundleError(
             f"{game}: the game takes {image.end - flash_map.GAME} bytes of flash "

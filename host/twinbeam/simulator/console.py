@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from twinbeam import chips
 from twinbeam.common import flash_map, limits, sound
 from twinbeam.packer.code import pack_code
-from twinbeam.packer.image import pack_or_refusal
+from twinbeam.packer.image import GameImage, pack_or_refusal
 from twinbeam.picture import Picture
 from twinbeam.simulator.board import Board, KernelMode
 from twinbeam.simulator.game import Game
@@ -29,8 +29,9 @@ class Console:
         flash_bytes: int = flash_map.PICO_FLASH_BYTES,
         kernels: KernelMode = "jit",
         saves: Path | None = None,
+        image: GameImage | None = None,
     ) -> None:
-        """`saves` is a file that keeps the game's saves between runs."""
+        """`saves` is a file that keeps the game's saves between runs. `image` spares packing it."""
         self.frame = 0
         self.faults: list[str] = []
         # For tests of the link: given a frame's packets, or a status, it may spoil them.
@@ -41,7 +42,7 @@ class Console:
         library = StandardLibrary(self._microseconds, self._sleep, game)
         self.game_board = Board(chips.GAME, flash_bytes, library.find, kernels)
         self.video_board = Board(chips.VIDEO, flash_bytes, library.find, kernels)
-        image = pack_or_refusal(game, pack_code(game), flash_bytes)
+        image = image or pack_or_refusal(game, pack_code(game), flash_bytes)
         self.refusal = image.bundle.refusal
         self.game_board.nor.preload(image.game_flash())
         self._save_file = SaveFile(saves, self.game_board.nor)

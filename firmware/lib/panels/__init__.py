@@ -1,0 +1,60 @@
+"""Interactive comics, written as plain dicts and lists. See docs/panels.md."""
+
+import gfx
+import pad
+from panels import fault, inks
+from panels.comic import Comic
+from panels.schema import validate
+from panels.settings import MAGENTA_KEY, Effect, ScrollAxis, ScrollDirection, Settings, rgb
+from panels.sources import file_source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from panels.schema import Table
+
+    __all__ = ["MAGENTA_KEY", "Comic", "Effect", "ScrollAxis", "ScrollDirection", "Settings"]
+    __all__ += ["color_index", "file_source", "fill_rect", "new", "rgb", "start", "validate", "vars"]
+
+vars: "Table" = {}
+
+
+def new(comic: "Table", opts: "Table | None" = None, **options: "Any") -> Comic:
+    """Validate a comic, and return it for the game's own loop to update."""
+    validate(comic)
+    return Comic(comic, dict(opts or {}, **options))
+
+
+def start(comic: "Table", opts: "Table | None" = None, **options: "Any") -> "tuple[str, str | None]":
+    """Play a comic. Returns ("finished", None), ("quit", None) or ("error", message)."""
+    try:
+        return _read(new(comic, opts, **options)), None
+    except Exception as error:
+        message = fault.describe(error)
+    fault.show(message)
+    return "error", message
+
+
+def _read(comic: Comic) -> str:
+    comic.screen.alone = True
+    try:
+        while not comic.finished():
+            comic.update()
+            gfx.flip()
+            if pad.pressed(pad.SELECT) and not comic.finished():
+                comic.save_progress()
+                return "quit"
+        return "finished"
+    finally:
+        comic.teardown()
+
+
+def color_index(color: int) -> int:
+    """For callbacks: the palette index that has this RGB565 colour in this picture."""
+    return inks.current().index(color)
+
+
+def fill_rect(x: float, y: float, w: float, h: float, color: int) -> None:
+    """For callbacks: a rectangle in an RGB565 colour, in screen coordinates."""
+    gfx.rect(x, y, w, h, color_index(color))

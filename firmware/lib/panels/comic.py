@@ -1,0 +1,253 @@
+"""A comic being read: a frame of input, cues, transitions and drawing at each update."""
+
+import pad
+import panels
+import save
+from panels import progress
+from panels.layout import viewport_of
+from panels.menu import Menu
+from panels.motion import ONE, ease, milliseconds
+from panels.schema import field, validate_options
+from panels.screen import Screen, open_bundle
+from panels.scroller import CHOOSING, ENDED, Scroller
+from panels.settings import Settings
+from panels.sounds import Sounds
+from panels.stage import Stage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from panels.schema import Table
+
+_THE_END = -1
+_LOOK_AHEAD = 40  # pixels
+_LOOK_AHEAD_FRAMES = 12
+_LOOK_EVERY = 4  # frames
+
+
+class Comic:
+    def __init__(self, data: "Table", options: "Table") -> None:
+        validate_options(options, data)
+        open_bundle()
+        pad.set_repeat(int(Settings.repeatDelayMs), int(Settings.repeatRateMs))
+        self._data, self._options = data, options
+        self._slot = progress.slot_of(options.get("name") or data.get("name") or "comic")
+        self.screen = Screen(data.get("screen"), viewport_of(data))
+        self._sounds = Sounds(options, self.screen)
+        self.drew_this_frame = False
+        self._finished = self._closed = False
+        self._target = 0  # the sequence that a transition is leaving for
+        self._fade_frames = -1  # of the half that is running
+        self._fade_colour = 0
+        self._vars: Table = {}
+        self._look = 0
+        try:
+            self._enter((options.get("resume") and self._read_save()) or options.get("startSequence") or 1)
+        except Exception:
+            self.teardown()
+            raise
+
+    @property
+    def drewThisFrame(self) -> bool:
+        return self.drew_this_frame
+
+    def finished(self) -> bool:
+        return self._finished
+
+    def current_sequence(self) -> int:
+        return self._stage.number
+
+    def go_to_sequence(self, number: int) -> None:
+        """By the current sequence's transition."""
+        if number not in range(1, len(self._data["sequences"]) + 1):
+            raise ValueError(f"panels: there is no sequence {number}")
+        self._leave(int(number))
+
+    def save_progress(self) -> bool:
+        """A reader who quits during a transition resumes where it leads."""
+        if self._target == _THE_END:
+            self.clear_progress()
+            return True
+        try:
+            progress.write(self._slot, self._target or self._stage.number)
+        except save.SaveError as error:
+            self.screen.report(f"progress was not saved: {error}")
+            return False
+        return True
+
+    def load_progress(self) -> bool:
+        """Go to the saved sequence at once, with the saved variables. False if there is no save."""
+        number = self._read_save()
+        if number:
+            self._fade_frames = -1
+            self._enter(number)
+        return bool(number)
+
+    def clear_progress(self) -> None:
+        try:
+            save.delete(self._slot)
+        except save.SaveError as error:
+            self.screen.report(f"progress was not cleared: {error}")
+
+    def teardown(self) -> None:
+        """Stop the comic's sounds, free its text, and give the game back its palette and screen."""
+        if not self._closed:
+            self._closed = True
+            self._sounds.stop()
+            self.screen.close()
+
+    def update(self) -> None:
+        """One frame, but for the flip."""
+        if self._closed:
+            raise ValueError("panels: the comic has been torn down")
+        if not (self._finished or self._target):
+            self._read_pad()
+        faded = self._fade()
+        if not self._finished:
+            self._frame += 1
+            self._run_cues()
+        composed = not self._finished and self._has_changed()
+        if composed:
+            self._compose()
+        if self._unlooked and self._frame % _LOOK_EVERY == 0 and self.screen.complete and not self._finished:
+            self._look_ahead()
+        self.screen.play()
+        self.drew_this_frame = composed or faded
+
+    def _read_save(self) -> int:
+        try:
+            return progress.read(self._slot, len(self._data["sequences"]))
+        except save.SaveError as error:
+            self.screen.report(f"progress was not loaded: {error}")
+            return 0
+
+    def _enter(self, number: int) -> None:
+        self._stage = Stage(self._data, number, self._options, self.screen)
+        self._scroller = Scroller(self._stage.sequence, self._stage.layout)
+        self._menu: Menu | None = None
+        self._cued: set[int] = set()
+        self._frame = self._scroll = self._centre = -1
+        self._target = 0
+        self._finished = False
+        self._dirty = self._unlooked = True
+        self.screen.change_sequence()
+        self._sounds.music(self._stage.sequence.get("audio"))
+
+    def _leave(self, target: int) -> None:
+        if not self._target:
+            self._fade_frames = 0
+        self._target = target
+
+    def _read_pad(self) -> None:
+        stage, menu = self._stage, self._menu
+        if menu:
+            selected = menu.selected
+            choice = menu.update()
+            self._dirty = self._dirty or selected != menu.selected
+            if choice:
+                panels.vars.update(choice.get("setVars") or {})
+                self._leave(choice["target"])
+        elif self._frame >= 0:  # the first picture of a sequence is its beginning
+            outcome = self._scroller.update()
+            if outcome == CHOOSING:
+                self._menu = Menu(stage.sequence["panels"][self._scroller.panel], self._data, self.screen)
+                self._dirty = True
+            elif outcome == ENDED:
+                following = field(stage.sequence, "nextSequence", stage.number + 1)
+                self._leave(following if following <= len(self._data["sequences"]) else _THE_END)
+
+    def _fade(self) -> bool:
+        """Half of a transition fades out, and half fades in."""
+        if self._fade_frames < 0:
+            if not self._finished:
+                self.screen.inks.fade(0, 0)
+            return False
+        self._fade_frames += 1
+        transition = field(self._stage.sequence, "transition", "fadeToBlack")
+        is_cut = self._target and transition == "cut"
+        eased = (
+            ONE if is_cut else ease("sineInOut", 2 * milliseconds(self._fade_frames), Settings.transitionMs)
+        )
+        if self._target:
+            self._fade_colour = 0xFFFF if transition == "fadeToWhite" else 0
+        self.screen.inks.fade(
+            self._fade_colour, 0 if is_cut else (eased if self._target else ONE - eased) * 256 // ONE
+        )
+        if eased == ONE:
+            self._fade_frames = 0 if self._target and self._target != _THE_END and not is_cut else -1
+            if self._target:
+                self._arrive(not is_cut)
+        return True
+
+    def _arrive(self, hidden: bool) -> None:
+        if self._target == _THE_END:
+            self._finished, self._target = True, 0
+            self._sounds.music(None)
+            self.clear_progress()
+            return
+        self._enter(self._target)
+        if hidden:
+            self.screen.blank()
+        if self._options.get("resume"):
+            self.save_progress()
+
+    def _run_cues(self) -> None:
+        """Sounds, animations and updateFunctions, for the panels in view. Those that have left re-arm."""
+        stage, scroll = self._stage, self._scroller.scroll
+        layout, timed = stage.layout, self._scroller.timed()
+        moved = scroll != self._scroll or timed != stage.timed
+        if not (moved or self._dirty or self.screen.shown.lively):
+            return
+        if moved:
+            self._scroll, stage.timed, self._dirty = scroll, timed, True
+            for index in stage.armed:
+                if not layout.is_visible(index, scroll):
+                    stage.armed = {
+                        kept: stage.armed[kept] for kept in stage.armed if layout.is_visible(kept, scroll)
+                    }
+                    self._cued = {kept for kept in self._cued if kept in stage.armed}
+                    break
+        index = layout.panel_at(scroll)
+        while layout.is_visible(index, scroll):
+            panel = stage.sequence["panels"][index]
+            stage.visit(index, scroll)
+            if panel.get("updateFunction"):
+                panel["updateFunction"](panel, stage.pct())
+            stage.arm(index, self._frame)
+            if panel.get("audio") and index not in self._cued and stage.reached(panel["audio"]):
+                self._cued.add(index)
+                self._sounds.cue(panel["audio"])
+            index += 1
+
+    def _has_changed(self) -> bool:
+        look = Settings.borderColor ^ Settings.backgroundColor << 3 ^ Settings.textColor << 7
+        look ^= (
+            Settings.choiceColor << 11 ^ int(Settings.borderWidth) << 17 ^ bool(Settings.useHwScroll) << 28
+        )
+        if look != self._look or self._vars != panels.vars:
+            self._look, self._vars, self._dirty = look, dict(panels.vars), True
+        return self._dirty or self.screen.shown.lively or not self.screen.complete or not Settings.idleSkip
+
+    def _compose(self) -> None:
+        stage, layout = self._stage, self._stage.layout
+        centre = min(layout.panel_at(self._scroll + layout.view // 2), len(layout.starts) - 1)
+        if centre != self._centre:
+            self._centre, self.screen.place = centre, stage.path(centre)
+        picture = stage.compose(self._scroll, self._frame)
+        if self._menu:
+            self._menu.compose(picture)
+        self.screen.offer()
+        self._unlooked = self._unlooked or self._dirty
+        self._dirty = False
+
+    def _look_ahead(self) -> None:
+        stage, layout = self._stage, self._stage.layout
+        self._unlooked = False
+        reach = int(Settings.maxCachedPanels) // 2
+        first, last = max(0, self._centre - reach), min(self._centre + reach, len(layout.starts) - 1)
+        scroll = self._scroll + self._scroller.heading * _LOOK_AHEAD
+        scroll = max(
+            layout.starts[first], min(scroll, layout.starts[last] + layout.sizes[last] - layout.view)
+        )
+        if self.screen.room() > 0:
+            stage.compose(layout.clamp(scroll), self._frame + _LOOK_AHEAD_FRAMES, True)
+            self.screen.prefetch()

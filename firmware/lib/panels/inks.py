@@ -1,0 +1,94 @@
+"""The palette: the art's colours, and indexes lent out to the RGB565 colours of text, fills and callbacks."""
+
+from array import array
+
+import gfx
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+# The packer's assets. A palette is a table for gfx.colors(); number 0 is part of all the others.
+PALETTE_ASSET = "comic-palette:"
+SPARE_ASSET = "comic-spare"  # one byte for each index that can be lent
+
+_SPARE_WITHOUT_ART = (16, 176)
+_current: "Inks | None" = None
+
+
+def current() -> "Inks":
+    if _current is None:
+        raise ValueError("panels: no comic is running")
+    return _current
+
+
+class Inks:
+    def __init__(self) -> None:
+        global _current
+        _current = self
+        self._spare: Sequence[int] = gfx.asset(SPARE_ASSET) or range(*_SPARE_WITHOUT_ART)
+        self._table = array("H")  # index, colour, index, colour...
+        self._used_at: list[int] = []
+        self._slots: dict[int, int] = {}
+        self._before = array("H", [0] * 510)
+        for index in range(1, 256):
+            red, green, blue = gfx.color_get(index)
+            self._before[2 * index - 2] = index
+            self._before[2 * index - 1] = red << 8 | green << 3 | blue >> 3
+        self.picture = 0  # counts those shown
+        self._palette = 0
+        self._towards = self._amount = 0
+        self._stale = True
+
+    def index(self, colour: int) -> int:
+        slot = self._slots.get(colour)
+        if slot is None:
+            slot = self._lend(colour)
+            if slot < 0:
+                return self._nearest(colour)
+        self._used_at[slot] = self.picture
+        return self._spare[slot]
+
+    def _lend(self, colour: int) -> int:
+        if not (isinstance(colour, int) and 0 <= colour <= 0xFFFF):
+            raise ValueError(f"panels: {colour} is not an RGB565 colour")
+        slot = len(self._used_at)
+        if slot < len(self._spare):
+            self._table.append(self._spare[slot])
+            self._table.append(colour)
+            self._used_at.append(0)
+        else:
+            oldest = min(self._used_at)
+            if oldest >= self.picture - 1:  # it may be on screen
+                return -1
+            slot = self._used_at.index(oldest)
+            del self._slots[self._table[2 * slot + 1]]
+            self._table[2 * slot + 1] = colour
+        self._slots[colour] = slot
+        self._stale = True
+        return slot
+
+    def _nearest(self, colour: int) -> int:
+        self.publish()
+        return gfx.nearest(colour >> 8 & 0xF8, colour >> 3 & 0xFC, colour << 3 & 0xF8)
+
+    def use_palette(self, number: int) -> None:
+        if number and number != self._palette:
+            self._palette, self._stale = number, True
+
+    def fade(self, towards: int, amount: int) -> None:
+        """`amount` is from 0 to 256."""
+        if amount != self._amount or towards != self._towards:
+            self._towards, self._amount, self._stale = towards, amount, True
+
+    def publish(self) -> None:
+        if self._stale:
+            self._stale = False
+            gfx.colors(gfx.asset(PALETTE_ASSET + str(self._palette)) or b"", self._towards, self._amount)
+            gfx.colors(self._table, self._towards, self._amount)
+
+    def restore(self) -> None:
+        global _current
+        gfx.colors(self._before)
+        if _current is self:
+            _current = None

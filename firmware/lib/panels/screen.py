@@ -1,0 +1,174 @@
+"""Shows pictures whole: the last one stays up until all of the next is in the pool."""
+
+import canvas
+import gfx
+from panels.art import BACKGROUND
+from panels.inks import Inks
+from panels.label import Label
+from panels.picture import Picture
+from panels.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from panels.schema import Table
+
+_HOLD = 4  # frames for which the last picture may stay
+_HOLD_AND_CLEAR = 12  # and, between sequences, until it has left the pool too
+_LABEL_LIFE = 8  # pictures
+_PREFETCH_LOADS = 8
+_CHECK_EVERY = 16  # frames
+_ADVICE = "; run `twinbeam check`"
+
+
+def open_bundle() -> None:
+    """Unless the game has."""
+    try:
+        gfx.size(0)
+    except ValueError:
+        ok, message = gfx.bundle()
+        if not ok:
+            raise ValueError("panels: " + message)  # noqa: B904 (MicroPython warns of `from`)
+
+
+class Screen:
+    def __init__(self, size: "tuple[int, int] | None", viewport: tuple[int, int]) -> None:
+        self._size_before = gfx.screen_size()
+        self.size = size or self._size_before
+        gfx.screen(*self.size)
+        self.width, self.height = min(viewport[0], self.size[0]), min(viewport[1], self.size[1])
+        self.left, self.top = (self.size[0] - self.width) // 2, (self.size[1] - self.height) // 2
+        self.alone = False  # whether to black out what is around the viewport
+        self.inks = Inks()
+        self.shown, self.next = Picture(), Picture()
+        self.complete = False
+        self.place = ""  # what is being shown, for reports
+        self.reports: list[str] = []
+        self._labels: dict[int, Label] = {}
+        self._retired: list[Label] = []
+        self._fonts: dict[str, canvas.Font] = {}
+        self._background = 0
+        self._waited = 0
+        self._is_new = True
+        self._frames = 0
+        self._lost = self._count_lost()
+
+    def report(self, message: str) -> None:
+        if message not in self.reports:
+            self.reports.append(message)
+            print("PANELS: " + message)
+
+    def font(self, font: "canvas.Font | str | None") -> "canvas.Font":
+        if font is not None and not isinstance(font, str):
+            return font
+        name = font or ""
+        if name not in self._fonts:
+            self._fonts[name] = canvas.font(name) if name else canvas.font()
+        return self._fonts[name]
+
+    def label(self, owner: "Table", text: str, font: "canvas.Font", width: int, colour: int) -> Label:
+        """The text of a layer, a choice or a prompt."""
+        label, ink = self._labels.get(id(owner)), self.inks.index(colour)
+        if (
+            not label
+            or label.text != text
+            or label.font is not font
+            or label.box_width != width
+            or label.ink != ink
+        ):
+            if label:
+                self._retired.append(label)
+            label = self._labels[id(owner)] = Label(text, font, width, ink)
+        label.seen = self.inks.picture
+        return label
+
+    def _free_labels(self, before: int) -> None:
+        while self._retired:
+            self._retired.pop().free(self.inks.picture + 1)
+        for key in self._labels:
+            self._labels[key].free(before)
+        for key in [key for key in self._labels if self._labels[key].seen < before]:
+            del self._labels[key]
+
+    def begin(self) -> Picture:
+        self.next.clear()
+        return self.next
+
+    def clip_to_viewport(self, picture: Picture) -> None:
+        picture.clip(self.left, self.top, self.left + self.width, self.top + self.height)
+
+    def mask(self, picture: Picture) -> None:
+        if self.alone or picture.background or self._background:
+            picture.clip(0, 0, self.size[0], self.size[1])
+            picture.surround(self.left, self.top, self.width, self.height, self.inks.index(0))
+
+    def blank(self) -> None:
+        """Let go of the last picture, so that the pool can."""
+        self.shown.clear()
+        self.shown.clip(0, 0, self.size[0], self.size[1])
+        self.shown.rectangle(self.left, self.top, self.width, self.height, self.inks.index(0))
+        self.mask(self.shown)
+        self._free_labels(self.inks.picture)
+
+    def change_sequence(self) -> None:
+        self._is_new, self._waited = True, 0
+
+    def offer(self) -> bool:
+        """Show the picture that was begun, unless it is worth waiting for."""
+        picture = self.next
+        lacking = picture.load()
+        if lacking or picture.lacks_text:
+            self._waited += 1
+            if self._waited == 1:
+                for label in self._labels.values():
+                    label.free(self.inks.picture - 1)
+            if self._is_new and self._waited == _HOLD:
+                self.blank()
+            if self._waited <= (_HOLD_AND_CLEAR if self._is_new else _HOLD):
+                self.complete = False
+                return False
+            self.report(self.place + " does not fit the pool, so part of it is missing" + _ADVICE)
+        else:
+            self._waited = 0
+        self.complete = not self._waited
+        self.shown, self.next = picture, self.shown
+        if self._is_new or self._retired or self.inks.picture % 4 == 0:
+            self._free_labels(self.inks.picture - (0 if self._is_new else _LABEL_LIFE))
+        self._is_new = False
+        self.inks.picture += 1
+        self.inks.use_palette(picture.palette)
+        if picture.background and picture.background != self._background:
+            self._select_background(picture.background)
+        return True
+
+    def _select_background(self, number: int) -> None:
+        self._background = number
+        gfx.background(BACKGROUND + str(number))
+
+    def room(self) -> int:
+        """The bytes of the pool that may go to what is not on screen yet."""
+        return gfx.pool()[1] - self.shown.bytes - Settings.minFreeBytes
+
+    def prefetch(self) -> None:
+        """The picture that was begun is one that may come soon."""
+        self.next.prefetch(self.room(), _PREFETCH_LOADS)
+
+    def _count_lost(self) -> int:
+        counts = gfx.stats()
+        return counts["dropped"] + counts["overflow"]
+
+    def play(self) -> None:
+        self.shown.play()
+        self.inks.publish()
+        self._frames += 1
+        if self._frames % _CHECK_EVERY == 2:
+            lost, self._lost = self._lost, self._count_lost()
+            if lost != self._lost:
+                self.report(self.place + " is too crowded, so part of it is missing" + _ADVICE)
+
+    def close(self) -> None:
+        self._free_labels(self.inks.picture + 1)
+        self.shown.clear()
+        self.inks.restore()
+        if self._background:
+            self._select_background(0)
+        gfx.screen(*self._size_before)

@@ -1,0 +1,133 @@
+"""Moves through a sequence: by the pad, a panel at a time, or by the clock."""
+
+import pad
+from panels.motion import ONE, between, ease, milliseconds
+from panels.schema import field
+from panels.settings import ScrollDirection, Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from panels.layout import Layout
+    from panels.schema import Table
+
+# What update() reports.
+READING = 0
+CHOOSING = 1
+ENDED = 2
+
+_FRAMES_A_SECOND = 60
+
+
+class Scroller:
+    def __init__(self, sequence: "Table", layout: "Layout") -> None:
+        self._sequence = sequence
+        self._layout = layout
+        self._mode = field(sequence, "scrollType", "scroll")
+        keys = (pad.DOWN, pad.UP) if layout.vertical else (pad.RIGHT, pad.LEFT)
+        reverse = sequence.get("direction") == ScrollDirection.REVERSE
+        self._forward, self._back = keys[1 if reverse else 0], keys[0 if reverse else 1]
+        self.panel = 0  # the one at rest, or being moved to
+        self.heading = 1
+        self.scroll = 0 if self._mode == "scroll" else self._rest(0)
+        self._snap_from: int | None = None
+        self._snap_to = 0
+        self._frames = 0  # of the snap, of the stay on a panel, or of pushing against the end
+        self._sixtieths = 0  # of a pixel
+
+    def _has_choices(self, index: int) -> bool:
+        return bool(self._sequence["panels"][index].get("choices"))
+
+    def _rest(self, index: int) -> int:
+        """Where a snap ends. In auto mode a long panel is then panned, so it starts at its beginning."""
+        layout = self._layout
+        return (
+            layout.starts[index] if self._mode == "auto" and layout.overhang(index) else layout.centred(index)
+        )
+
+    def _snap(self, index: int) -> None:
+        self.panel, self._frames = index, 0
+        self._snap_from, self._snap_to = self.scroll, self._rest(index)
+        self.heading = -1 if self._snap_to < self.scroll else 1
+
+    def _step(self) -> int:
+        if self.panel + 1 == len(self._layout.starts):
+            return ENDED
+        self._snap(self.panel + 1)
+        return READING
+
+    def stay(self) -> int:
+        """The milliseconds for which auto mode stays on this panel."""
+        panel = self._sequence["panels"][self.panel]
+        return int(field(panel, "autoAdvanceMs", field(self._sequence, "autoAdvanceMs", 2500)))
+
+    def timed(self) -> int:
+        """In an auto sequence that cannot scroll, the thousandths of its stay that are over; else -1."""
+        if self._mode != "auto" or self._layout.last_scroll or len(self._layout.starts) > 1:
+            return -1
+        return min(1000, milliseconds(self._frames) * 1000 // max(1, self.stay()))
+
+    def update(self) -> int:
+        if self._mode == "advance" and not self._has_choices(self.panel) and self._advance() == ENDED:
+            return ENDED
+        if self._snap_from is not None:
+            self._frames += 1
+            eased = ease("cubicOut", milliseconds(self._frames), Settings.advanceMs)
+            self.scroll = between(self._snap_from, self._snap_to, eased)
+            if eased == ONE:
+                self._snap_from, self._frames = None, 0
+            return READING
+        if self._mode == "scroll":
+            return self._scroll()
+        if self._mode == "auto":
+            return self._wait()
+        return CHOOSING if self._has_choices(self.panel) else READING
+
+    def _advance(self) -> int:
+        control = self._sequence["panels"][self.panel].get("advanceControl")
+        forward = self._forward | (control or self._sequence.get("advanceControl") or 0)
+        # A fresh press cuts into a snap; a held key waits for its end.
+        wants = pad.repeat if self._snap_from is None else pad.pressed
+        if wants(forward):
+            return self._step()
+        if wants(self._back) and self.panel:
+            self._snap(self.panel - 1)
+        return READING
+
+    def _wait(self) -> int:
+        self._frames += 1
+        layout, elapsed, stay = self._layout, milliseconds(self._frames), self.stay()
+        first = self._rest(self.panel)
+        self.scroll = between(first, first + layout.overhang(self.panel), ease("linear", elapsed, stay))
+        if self._has_choices(self.panel):
+            return CHOOSING if elapsed >= stay or not layout.overhang(self.panel) else READING
+        return self._step() if elapsed >= stay else READING
+
+    def _scroll(self) -> int:
+        layout = self._layout
+        way = int(pad.held(self._forward)) - int(pad.held(self._back))
+        limit = layout.last_scroll
+        index = layout.panel_at(self.scroll)
+        while layout.is_visible(index, self.scroll):
+            if self._has_choices(index):
+                # Nothing lies beyond a choice. One that is long is first read to its end.
+                self.panel = index
+                limit = layout.centred(index) + (layout.overhang(index) + 1) // 2
+                if self.scroll >= limit:
+                    return CHOOSING
+                centre = layout.panel_at(self.scroll + layout.view // 2)
+                if not way and centre == index and not layout.overhang(index):
+                    self._snap(index)
+                    return READING
+                break
+            index += 1
+        if way > 0 and self.scroll == layout.last_scroll:
+            self._frames += 1
+            is_meant = pad.pressed(self._forward) or milliseconds(self._frames) >= Settings.repeatDelayMs
+            return ENDED if is_meant else READING
+        self._frames = 0
+        if way:
+            self._sixtieths += int(Settings.scrollSpeed)
+            self.scroll = max(0, min(self.scroll + way * (self._sixtieths // _FRAMES_A_SECOND), limit))
+            self._sixtieths %= _FRAMES_A_SECOND
+            self.heading = way
+        return READING

@@ -1,0 +1,90 @@
+"""Gives each sequence its own colours, around a part that all share.
+
+An image that only one sequence shows may use that sequence's part. Any other uses the shared part alone, so
+it is right beside anything. No index that the game's own art uses is taken, while enough others are left.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.bundle import Bundle
+from twinbeam.comics.script import Edition, Script
+from twinbeam.common import limits
+from twinbeam.importer.colours import CLEAR, Codes, Room, fit_colours
+
+_LEFT_TO_THE_GAME = {*range(16), limits.INK, *range(240, 256)}
+_FEWEST_INDEXES = 128
+_FEWEST_SPARE = 24
+_MOST_SPARE = 64
+_SPARE_FOR_SETTINGS = 12  # and callbacks
+_FLAT_SHARE = 200  # a colour with one in this many of the pixels is kept exactly
+
+
+@dataclass(frozen=True)
+class Indexed:
+    pixels: NDArray[np.uint8]
+    palette: int  # 0 if it uses the shared part alone
+
+
+@dataclass(frozen=True)
+class Colouring:
+    images: dict[Edition, Indexed]
+    palettes: list[dict[int, int]]  # RGB565 by index; each has all of the first
+    spare: list[int]  # the indexes left for the library to lend
+
+
+def _histogram(images: Iterable[Codes]) -> NDArray[np.int64]:
+    counts = np.zeros(CLEAR, np.int64)
+    for image in images:
+        counts += np.bincount(image.ravel(), minlength=CLEAR)[:CLEAR]
+    return counts
+
+
+def _fit(
+    images: dict[Edition, Codes], given: dict[int, int], indexes: list[int], number: int
+) -> tuple[dict[int, int], dict[Edition, Indexed]]:
+    """The given palette with colours for these images added at some of the indexes, and the images in it."""
+    free, counts = [index for index in indexes if index not in given], _histogram(images.values())
+    commonest = np.argsort(-counts, kind="stable")[: len(free) // 3].tolist()
+    flat = [c for c in commonest if counts[c] * _FLAT_SHARE > counts.sum() and c not in given.values()]
+    palette = given | dict(zip(free, flat, strict=False))
+    colours = np.array([palette.get(index, 0) for index in range(256)], np.uint16)
+    room = Room(colours, list(palette), free[len(flat) :])
+    fit = fit_colours(list(images.values()), room, len(free), may_use_ink=False) if images else None
+    indexed = {edition: Indexed(fit.indexes[image], number) for edition, image in images.items() if fit}
+    return palette | (fit.claimed if fit else {}), indexed
+
+
+def _usable_indexes(art: Bundle) -> list[int]:
+    pixels = [region.pixels for region in art.regions] + [back.tiles for back in art.backgrounds]
+    taken = {int(index) for part in pixels for index in np.unique(part)}
+    ours = [index for index in range(256) if index not in _LEFT_TO_THE_GAME]
+    free = [index for index in ours if index not in taken]
+    return free if len(free) >= _FEWEST_INDEXES else ours
+
+
+def colour(images: dict[Edition, Codes], script: Script, art: Bundle) -> Colouring:
+    indexes = _usable_indexes(art)
+    room = len(indexes) - min(max(_FEWEST_SPARE, script.colours + _SPARE_FOR_SETTINGS), _MOST_SPARE)
+    uses = Counter(edition for sequence in script.sequences for edition in sequence.editions)
+    groups = []
+    if script.complete and np.count_nonzero(_histogram(images.values())) > room:
+        for sequence in script.sequences:
+            groups.append(
+                {key: images[key] for key in sorted(sequence.editions & images.keys()) if uses[key] == 1}
+            )
+    groups = [group for group in groups if group]
+    shared = {edition: image for edition, image in images.items() if not any(edition in g for g in groups)}
+    counts = _histogram(shared.values())
+    neediest = max((int(np.count_nonzero(_histogram(g.values())[counts == 0])) for g in groups), default=0)
+    common, indexed = _fit(shared, {}, indexes[: max(room - neediest, room // 2)], 0)
+    palettes = [common]
+    for number, group in enumerate(groups, 1):
+        palette, own = _fit(group, common, indexes[:room], number)
+        palettes.append(palette)
+        indexed |= own
+    return Colouring(indexed, palettes, [i for i in indexes if not any(i in palette for palette in palettes)])

@@ -1,0 +1,168 @@
+"""Takes the library itself through every scroll position of a comic, to find what each panel needs."""
+
+import functools
+import struct
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from twinbeam.bundle import Bundle
+from twinbeam.comics.rehearsal import Found, Rehearsal, Table
+from twinbeam.common import bitmap, clock, costs, limits
+from twinbeam.packer.bitmaps import Encoded, plain
+
+_STEP = 4  # pixels, and frames
+_STILL_STEPS = 32  # at the end of a sequence, for what moves with time
+_STEPS_HELD = {"scroll": 4, "advance": 10, "auto": 10}  # those whose pictures are in the pool at once
+_MOST_CASES = 12
+_BAND_LINES = 8
+_SETUP = costs.BAND_SETUP // _BAND_LINES
+_row_cost = functools.cache(costs.row_cost)
+
+
+def line_budget(screen_width: int) -> int:
+    overhead = costs.LINE_INTERRUPT + (costs.BAND_CLEAR + costs.BAND_CUTOFFS) // _BAND_LINES
+    return (clock.LINE_CYCLES - overhead) * limits.WIDTH // screen_width
+
+
+@dataclass
+class Needs:
+    """The most of each at any time."""
+
+    pool: Counter[str] = field(default_factory=Counter)  # bytes, by image
+    line_cycles: int = 0
+    entries: int = 0
+
+
+@dataclass
+class Survey:
+    panels: dict[str, Needs] = field(default_factory=dict)  # by path
+    reports: list[str] = field(default_factory=list)
+    tiled: set[int] = field(default_factory=set)  # the sequences whose back layers come from tiles
+
+
+def _cases(sequence: Table) -> list[Table]:
+    """Story variables, such that each renderCondition holds in some."""
+    values: dict[str, list[object]] = {}
+    for layer in (layer for panel in sequence["panels"] for layer in panel.get("layers") or ()):
+        if condition := layer.get("renderCondition"):
+            if condition.get("equals") not in (known := values.setdefault(condition["var"], [])):
+                known.append(condition.get("equals"))
+    count = min(_MOST_CASES, max(map(len, values.values()), default=1))
+    return [{name: known[min(n, len(known) - 1)] for name, known in values.items()} for n in range(count)]
+
+
+class _Surveyor:
+    def __init__(self, rehearsal: Rehearsal, found: Found, bundle: Bundle) -> None:
+        self._library, self._found = rehearsal.library, found
+        self._firmware = rehearsal.console.firmware
+        self._forms = dict(enumerate(bundle.slices, limits.FONT_IDS + len(bundle.regions)))
+        self._owners = _owners(bundle, self._library("art"))
+        self.result = Survey()
+        self._library("label").canvas = SimpleNamespace(Canvas=self._line_of_text)
+        viewport = self._library("layout").viewport_of(found.data)
+        self._screen = self._library("screen").Screen(found.data.get("screen"), viewport)
+        self._screen.alone = True
+
+    def _line_of_text(self, width: int, height: int, wait: bool) -> SimpleNamespace:
+        """In place of a canvas, so that there is always room to find out how much is needed."""
+        id = limits.MAX_IDS + len(self._forms)
+        self._forms[id] = plain(np.zeros((height, width), np.uint8))
+        return SimpleNamespace(id=id, text=lambda *arguments: None, free=lambda: None)
+
+    def run(self) -> Survey:
+        sounds = self._library("sounds").Sounds(self._found.options, self._screen)
+        for number, sequence in enumerate(self._found.data["sequences"], 1):
+            for owner in (sequence, *sequence["panels"]):
+                if owner.get("audio"):
+                    sounds.find(owner["audio"])
+            for variables in _cases(sequence):
+                self._firmware("panels").vars = variables
+                self._read(number, sequence)
+        self.result.reports = self._screen.reports
+        self._screen.close()
+        return self.result
+
+    def _pictures(self, stage: Any) -> Iterator[tuple[int, Any]]:
+        layout, panels = stage.layout, stage.sequence["panels"]
+        stops = {
+            layout.centred(i) + (layout.overhang(i) + 1) // 2: p
+            for i, p in enumerate(panels)
+            if p.get("choices")
+        }
+        last = min(stops, default=layout.last_scroll)  # no reader gets past a choice
+        positions = [*range(0, last, _STEP), *[last] * _STILL_STEPS]
+        for step, scroll in enumerate(positions):
+            if stage.sequence.get("scrollType") == "auto" and not layout.last_scroll:
+                stage.timed = step * 1000 // (len(positions) - 1)
+            for index in range(layout.panel_at(scroll), len(panels)):
+                if not layout.is_visible(index, scroll):
+                    break
+                stage.visit(index, scroll)
+                stage.arm(index, step * _STEP)
+            picture = stage.compose(scroll, step * _STEP, True)
+            if scroll in stops:
+                self._library("menu").Menu(stops[scroll], self._found.data, self._screen).compose(picture)
+            yield min(layout.panel_at(scroll + layout.view // 2), len(panels) - 1), picture
+
+    def _read(self, number: int, sequence: Table) -> None:
+        stage = self._library("stage").Stage(self._found.data, number, self._found.options, self._screen)
+        recent: deque[set[int]] = deque(maxlen=_STEPS_HELD[sequence.get("scrollType") or "scroll"])
+        length = self._library("picture").CALL_LENGTH
+        for index, picture in self._pictures(stage):
+            needs = self.result.panels.setdefault(stage.path(index), Needs())
+            calls = np.array(picture.calls[: picture.length]).reshape(-1, length).tolist()
+            recent.append({call[0] for call in calls if call[0] >= 0})
+            held: Counter[str] = Counter()
+            for id in sorted(set().union(*recent)):
+                is_text = id not in self._owners  # a canvas has a page more, for its record
+                held[self._owners.get(id, "text")] += (self._forms[id].pages + is_text) * limits.PAGE_BYTES
+            if held.total() > needs.pool.total():
+                needs.pool = held
+            self._measure_lines(calls, needs)
+            if picture.background:
+                self.result.tiled.add(number)
+
+    def _entries(self, calls: list[list[int]]) -> Iterator[tuple[int, int, int]]:
+        """The top, bottom and cost a line of each entry that the calls make."""
+        kinds = self._library("picture")
+        clip = 0, 0, 0, 0
+        for kind, x, y, width, height in calls:
+            if kind == kinds.CLIP:
+                clip = x, y, x + width, y + height
+            elif kind >= 0 or kind <= kinds.RECTANGLE:
+                form = self._forms.get(kind) or Encoded(bitmap.RECTANGLE, b"", width, height)
+                shown = min(x + form.width, clip[2]) - max(x, clip[0])
+                top, bottom = max(y, clip[1]), min(y + form.height, clip[3])
+                if shown > 0 and top < bottom:
+                    style = form.format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if shown < form.width else 0)
+                    yield top, bottom, _row_cost(style, shown, form.runs, form.flats, form.pixels)
+
+    def _measure_lines(self, calls: list[list[int]], needs: Needs) -> None:
+        changes, count, band = [0] * (limits.HEIGHT + 1), 0, _BAND_LINES
+        for top, bottom, cycles in self._entries(calls):
+            for first, end, cost in ((top, bottom, cycles), (top & -band, -(-bottom & -band), _SETUP)):
+                changes[first] += cost
+                changes[end] -= cost
+            count += 1
+        needs.entries = max(needs.entries, count)
+        needs.line_cycles = max(needs.line_cycles, max(accumulate(changes)) + count * costs.BAND_SCAN // band)
+
+
+def _owners(bundle: Bundle, art: Any) -> dict[int, str]:
+    """The path of the image that each slice is part of."""
+    return {
+        id: asset.name.split(":", 2)[2]
+        for asset in bundle.assets
+        if asset.name.startswith(art.IMAGE_ASSET)
+        for id, _ in struct.iter_unpack(art.SLICE, asset.data[struct.calcsize(art.HEADER) :])
+    }
+
+
+def survey(rehearsal: Rehearsal, found: Found, bundle: Bundle) -> Survey:
+    return _Surveyor(rehearsal, found, bundle).run()

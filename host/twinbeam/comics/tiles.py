@@ -1,0 +1,54 @@
+"""Lays a sequence's back layers out as one background, as far as their tiles fit the video chip."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbeam.comics.palettes import Indexed
+from twinbeam.comics.script import Edition, SequencePlan
+from twinbeam.common import limits
+from twinbeam.importer.tiles import cut_tiles, map_entries
+
+_LONGEST = 8192  # pixels of a world
+_SMALLEST = 64 * 64  # pixels of an image that is worth it
+
+
+@dataclass(frozen=True)
+class World:
+    tiles: NDArray[np.uint8]
+    cells: NDArray[np.uint16]
+    places: dict[str, tuple[int, int, int, int]]  # x, y, width and height, by path
+
+
+def lay_out(sequence: SequencePlan, images: dict[Edition, Indexed]) -> World | None:
+    """Lines can have cameras of their own but columns cannot, so a sideways sequence keeps its spacing."""
+    world, pixels = None, np.zeros((0, 0), np.uint8)
+    places: dict[str, tuple[int, int, int, int]] = {}
+    origin = None
+    for panel in sequence.panels:
+        if not panel.back or panel.back[0] not in images or panel.back[0][0] in places:
+            continue
+        edition, offset, _ = panel.back
+        image = images[edition].pixels
+        height, width = image.shape
+        if sequence.vertical:
+            x, y = 0, -(-len(pixels) // 8) * 8
+        else:
+            origin = origin if places else panel.start + offset
+            x, y = max(pixels.shape[1], panel.start + offset - (origin or 0)), 0
+        if not image.all() or image.size < _SMALLEST or max(x + width, y + height) > _LONGEST:
+            continue
+        grown = np.pad(
+            pixels,
+            [
+                (0, max(0, end - side))
+                for end, side in zip((y + height, x + width), pixels.shape, strict=True)
+            ],
+        )
+        grown[y : y + height, x : x + width] = image
+        tiles, cells = cut_tiles(grown)
+        if len(tiles) <= limits.MAX_TILES:
+            places[edition[0]] = x, y, width, height
+            world, pixels = World(tiles, map_entries(cells), places), grown
+    return world
