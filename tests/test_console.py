@@ -68,6 +68,16 @@ def test_sprites_on_the_same_lines_are_all_drawn(studio, calls):
     assert (counters["missing"], counters["dropped"], studio.late_lines) == (0, 0, 0)
 
 
+def test_ninety_large_discs_move_over_scrolling_tiles(studio):
+    counters = studio.show("""
+disc = gfx.id("game/disc128")
+for frame in range(4):
+    gfx.camera(frame * 3, frame * 5)
+    for i in range(90): gfx.sprite(disc, (i * 197 + frame * 7) % 513, (i * 16 // 3 + frame * 3) % 480 - 64)
+    gfx.flip()""")
+    assert (counters["missing"], counters["dropped"], studio.late_lines) == (0, 0, 0)
+
+
 def test_a_console_with_no_game_shows_its_test_card():
     with Machine() as machine:
         machine.rig.run(0.05 + 8 * FRAME_SECONDS)
