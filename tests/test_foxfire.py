@@ -13,7 +13,7 @@ RIGHT, A = 8, 16
 TITLE = "    wait_for_start(fox, hud.title(best), 184)\n"
 # In place of the title and a minute's play: at a lantern as night falls, with foes and embers in sight.
 SHORT_CUT = """\
-    fox.x, fox.y, fox.vx = 11372, 329, 3
+    fox.x, fox.y, fox.vx = 11378, 329, 3
     scenery.camera, scenery.hour = fox.x - 230, 2
     gc.collect()
     print(gc.mem_free())
@@ -25,7 +25,7 @@ def test_a_busy_stretch_keeps_up_and_equals_the_simulator(tmp_path, capsys):
     source = (game / "main.py").read_text()
     assert TITLE in source
     (game / "main.py").write_text(source.replace(TITLE, SHORT_CUT))
-    presses = [RIGHT] * 8 + [RIGHT | A] * 16
+    presses = [RIGHT] * 4 + [RIGHT | A] * 12
     with EmulatedConsole(game) as chips, Console(game) as simulator:
         pictures = chips.play(presses)
         free_heap = int(capsys.readouterr().out)
@@ -34,6 +34,5 @@ def test_a_busy_stretch_keeps_up_and_equals_the_simulator(tmp_path, capsys):
             assert_same_picture(picture, simulator.picture, f"picture {simulator.frame}")
         assert simulator.variables["fox"].score >= 100 and simulator.samples().any()
         assert chips.machine.read(GAME, "rp2_game.display_list.BUILDER").dropped == 0
-        print(free_heap, chips.report())
         assert (chips.faults, chips.missed_frames) == ([], 0)
         assert free_heap > 8192

@@ -112,7 +112,6 @@ def test_128_actors_take_under_a_quarter_of_a_frame(machine):
         "t = time.ticks_us(); phy.step(); phy.draw(); print(time.ticks_diff(time.ticks_us(), t)); gfx.flip()"
     )
     microseconds = [int(line) for line in machine.game.exec(f"for _ in range(4): {timed}").split()]
-    print(microseconds)
     assert machine.read(GAME, "rp2_game.display_list.BUILDER").used == 128
     assert max(microseconds) < FRAME_SECONDS * 1e6 / 4
 

@@ -6,11 +6,12 @@ import gfx
 import phy
 import snd
 
-FOX, EMBERS, FOES, LANTERNS, MUSHROOMS, LIGHTHOUSE, SPARKS, PUFFS = (1 << bit for bit in range(8))
+FOX, EMBERS, FOES, LANTERNS, MUSHROOMS, LIGHTHOUSE, SPARKS, PUFFS, VIEW = (1 << bit for bit in range(9))
 TOUCHABLE = EMBERS | FOES | LANTERNS | MUSHROOMS | LIGHTHOUSE
 
 SPRAY = ((-2, -1), (2, -1), (-1, -2), (1, -2), (0, -3), (0, 1), (-3, -2), (3, -2))
 SHADOW_REACH = 20  # cells
+SINK, LIFT = 0.0625, -0.0625
 
 lighthouse = None
 wasps = []
@@ -53,7 +54,9 @@ def start():
     stand(Foe, "game/beetle", vx=-0.75, **walker)
     for hedgehog in stand(Foe, "game/hedgehog", vx=-0.5, **walker):
         hedgehog.soft = False
-    wasps = stand(Foe, "game/wasp", group=FOES, box=(5, 11, 24, 16), facing=-1, collides=False)
+    wasps = stand(Foe, "game/wasp", group=FOES, box=(5, 11, 24, 16), facing=-1, collides=False, max_fall=1)
+    # What this overlaps is on the screen, so only that needs a shadow or a glow.
+    phy.Actor(screen=True, group=VIEW, box=(-64, 0, scenery.WIDTH + 128, 480))
     for group, name in ((SPARKS, "game/spark"), (PUFFS, "game/puff")):
         for _ in range(12):
             phy.Actor(name, group=group, layer=3, collides=False, active=False, until=phy.FINISHED)
@@ -61,9 +64,9 @@ def start():
 
 def update():
     """The wasps bob up and down together."""
-    speed = 1 if scenery.clock // 64 % 2 else -1
-    for wasp in wasps:
-        wasp.approach(0, speed, 0.0625)
+    if scenery.clock % 64 == 0:
+        for wasp in wasps:
+            wasp.gravity = SINK if scenery.clock % 128 else LIFT
 
 
 def burst(group, x, y, count):
@@ -82,25 +85,24 @@ def glow(id, x, y, radius):
     gfx.sprite(id, x - radius - scenery.camera, y - radius)
 
 
-def lantern_glow(lantern):
+def lantern_glow(view, lantern):
     if lantern.lit:
         glow(gfx.id("game/halo"), lantern.x + 16, lantern.y + 22, 64)
 
 
 def draw_light(fox):
-    phy.each(LANTERNS, lantern_glow)
-    if fox.won:
-        gfx.sprite(gfx.id("landmarks/beams"), lighthouse.x + 44 - 360 - scenery.camera, lighthouse.y + 4)
-        glow(gfx.id("game/halo"), lighthouse.x + 44, lighthouse.y + 40, 64)
+    """Sprites do not blend with each other, so the brighter lights go in front."""
     if scenery.dark and fox.hearts:
         glow(gfx.id("game/halo_small"), fox.left + 12 - 22 * fox.facing, fox.y + 18, 28)
+    phy.collide(VIEW, LANTERNS, lantern_glow)
+    if fox.won:
+        glow(gfx.id("game/halo"), lighthouse.x + 44, lighthouse.y + 40, 64)
+        gfx.sprite(gfx.id("landmarks/beams"), lighthouse.x + 44 - 360 - scenery.camera, lighthouse.y + 4)
 
 
-def draw_shadow(actor):
+def draw_shadow(view, actor):
     """On the first ground below it, and cut off where that ends."""
     x, y = actor.left + 12, (actor.bottom + 7) // 8 * 8
-    if not -16 < x - scenery.camera < scenery.WIDTH + 16:
-        return
     for depth in range(SHADOW_REACH):
         if phy.kind_at(x, y):
             left, right = x - 16, x + 16
@@ -117,7 +119,7 @@ def draw_shadow(actor):
 
 
 def draw():
-    phy.each(FOX | FOES, draw_shadow)
+    phy.collide(VIEW, FOX | FOES, draw_shadow)
     gfx.clip(0, 0, scenery.WIDTH, scenery.WATER)
     phy.draw()
     gfx.clip()

@@ -29,6 +29,8 @@ _EDITS = (
     ("modrp2.c", r"MP_QSTR__rp2", "MP_QSTR_rp2"),
     # The port would raise the flash clock to 126 MHz at every write and change of frequency.
     ("rp2_flash.c", r"int divisor = .*;", "int divisor = PICO_FLASH_SPI_CLKDIV;"),
+    # A function with a larger frame searches the heap at every call: 40,000 cycles if the heap is full.
+    ("../../py/objfun.c", r"(define VM_MAX_STATE_ON_STACK .*) 11\)", r"\1 24)"),
 )
 
 
