@@ -40,7 +40,7 @@ _single = _array("f", [0])
 _solids_found = False
 
 
-def _fixed(name: str, value: float, low: int, high: int) -> int:
+def _fixed(name: str, value: float, low: int = -_bodies.MAX_SPEED, high: int = _bodies.MAX_SPEED) -> int:
     if isinstance(value, int):
         if low <= value <= high:
             return value << 8
@@ -56,10 +56,6 @@ def _fixed(name: str, value: float, low: int, high: int) -> int:
 
 def _place(name: str, value: float) -> int:
     return _fixed(name, value, -_bodies.MAX_POSITION, _bodies.MAX_POSITION)
-
-
-def _speed(name: str, value: float) -> int:
-    return _fixed(name, value, -_bodies.MAX_SPEED, _bodies.MAX_SPEED)
 
 
 def _bitmap(image: "int | str") -> int:
@@ -265,11 +261,13 @@ class Actor:
 
     @property
     def right(self) -> int:
-        return self.left + self._body.width
+        body = self._body
+        return (body.x >> 8) + body.box_x + body.width
 
     @property
     def bottom(self) -> int:
-        return self.top + self._body.height
+        body = self._body
+        return (body.y >> 8) + body.box_y + body.height
 
     @property
     def facing(self) -> int:
@@ -337,16 +335,16 @@ class Actor:
     def accelerate(self, ax: float, ay: float = 0) -> None:
         """Add to the velocity."""
         body, most = self._body, _bodies.MAX_SPEED << 8
-        body.vx = max(-most, min(body.vx + _speed("ax", ax), most))
-        body.vy = max(-most, min(body.vy + _speed("ay", ay), most))
+        body.vx = max(-most, min(body.vx + _fixed("ax", ax), most))
+        body.vy = max(-most, min(body.vy + _fixed("ay", ay), most))
 
     def approach(self, vx: "float | None", vy: "float | None" = None, rate: float = 1) -> None:
         """Bring the velocity nearer to (vx, vy) by at most `rate`. None leaves that axis alone."""
         body, most = self._body, _fixed("rate", rate, 0, _bodies.MAX_SPEED)
         if vx is not None:
-            body.vx += max(-most, min(_speed("vx", vx) - body.vx, most))
+            body.vx += max(-most, min(_fixed("vx", vx) - body.vx, most))
         if vy is not None:
-            body.vy += max(-most, min(_speed("vy", vy) - body.vy, most))
+            body.vy += max(-most, min(_fixed("vy", vy) - body.vy, most))
 
     def drop(self) -> None:
         """Fall through one-way cells in the next step."""
@@ -472,8 +470,8 @@ def spawn(groups: int, x: float, y: float, vx: float = 0, vy: float = 0) -> "Any
     body = actor._body
     body.x = _place("x", x)
     body.y = _place("y", y)
-    body.vx = _speed("vx", vx)
-    body.vy = _speed("vy", vy)
+    body.vx = _fixed("vx", vx)
+    body.vy = _fixed("vy", vy)
     body.events = 0
     body.flags |= _bodies.ACTIVE
     _animator.begin(actor._at, body.animation)
@@ -485,6 +483,7 @@ def clear(groups: int = ALL) -> None:
     for actor in _by_slot:
         if actor is not None and actor._body.group & groups:
             actor.remove()
+    _sweep()  # now, so that the next level can have their memory
 
 
 def mark(kind: int, tiles: "int | Iterable[int]") -> None:
