@@ -80,7 +80,7 @@ class Insides:
         id = slots[limits.MAX_IDS].next
         while id != limits.MAX_IDS:
             slot = slots[id]
-            age = max((frame - slot.used_at & 0xFFFF) - 1, 0)
+            age = 0 if slot.place & pool.PINNED else max((frame - slot.used_at & 0xFFFF) - 1, 0)
             found.append(Resident(self._name(id), slot.place & pool.PAGE, slot.pages, age))
             id = slot.next
         return found
