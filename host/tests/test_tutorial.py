@@ -3,7 +3,6 @@ import runpy
 import subprocess
 import sys
 from argparse import ArgumentParser
-from importlib import import_module
 
 import pytest
 from tutorial import steps
@@ -15,11 +14,16 @@ NEED_CHIPS = ("emulate", "flash", "deploy", "console")
 
 
 def twinbeam(*words):
-    if words[0] in NEED_CHIPS:  # Only their options are checked here.
-        import_module(f"twinbeam.commands.{words[0]}").add_arguments(parser := ArgumentParser())
-        parser.parse_args(words[1:])
-    else:
+    if words[0] not in NEED_CHIPS:
         assert cli.main([*words, *("--headless", "--frames=20") * (words[0] == "run")]) == 0
+
+
+@pytest.mark.parametrize("command", NEED_CHIPS)
+def test_the_commands_that_need_chips_have_the_tutorials_options(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "art").mkdir()
+    pytest.importorskip(f"twinbeam.commands.{command}").add_arguments(parser := ArgumentParser())
+    assert [parser.parse_args(words[2:]) for words in steps() if words and words[:2] == ["twinbeam", command]]
 
 
 def test_the_tutorial_works_at_every_step(tmp_path, monkeypatch, capsys):
