@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 
 import pytest
-from tutorial import steps
+from tutorial import options_of, steps
 
 from twinbeam import cli
 from twinbeam.commands.new import STARTER
@@ -23,7 +23,7 @@ def test_the_commands_that_need_chips_have_the_tutorials_options(tmp_path, monke
     monkeypatch.chdir(tmp_path)
     (tmp_path / "art").mkdir()
     pytest.importorskip(f"twinbeam.commands.{command}").add_arguments(parser := ArgumentParser())
-    assert [parser.parse_args(words[2:]) for words in steps() if words and words[:2] == ["twinbeam", command]]
+    assert [parser.parse_args(words) for words in options_of(command)]
 
 
 def test_the_tutorial_works_at_every_step(tmp_path, monkeypatch, capsys):

@@ -30,3 +30,8 @@ def steps():
             _patched(path.read_text(), block["body"]) if block["kind"] == "diff" else block["body"]
         )
         yield None
+
+
+def options_of(command):
+    """The words after each `twinbeam COMMAND`."""
+    return [shlex.split(rest) for rest in re.findall(rf"(?m)^twinbeam {command}\b(.*)", _TEXT)]
