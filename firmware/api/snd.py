@@ -43,9 +43,9 @@ def notes(pattern: str) -> int:
 
 def play(sound: str | int, volume: float = 1.0) -> None:
     """Play an effect. If no voice is free, it takes the one that is nearest to its end."""
-    place, gain = _place(sound), _gain(volume)
+    place = _place(sound)
     _start()
-    mixer.play(place, gain)
+    mixer.play(place, _gain(volume))
 
 
 def tone(hz: float, ms: float = 100, volume: float = 1.0, wave: str = "square", to: float = 0) -> None:
@@ -53,7 +53,8 @@ def tone(hz: float, ms: float = 100, volume: float = 1.0, wave: str = "square", 
     if wave not in WAVES:
         raise ValueError(f"no wave '{wave}'; there are: " + ", ".join(WAVES))
     ticks = max(1, _whole("ms", ms, 1, 1, 60_000) * TICKS_A_SECOND // 1000)
-    first, gain = _pitch("hz", hz), _gain(volume)
+    first = _pitch("hz", hz)
+    gain = _gain(volume)
     change = _pitch("to", to) - first if to else 0
     _start()
     mixer.tone(first, change // ticks if change > 0 else -(-change // ticks), ticks, WAVES.index(wave), gain)
@@ -61,9 +62,9 @@ def tone(hz: float, ms: float = 100, volume: float = 1.0, wave: str = "square", 
 
 def music(sound: str | int | None, volume: float = 1.0, loop: bool = True) -> None:
     """Play the music, or with None stop it. Music that is playing already goes on, at this volume."""
-    place, gain = 0 if sound is None else _place(sound), _gain(volume)
+    place = 0 if sound is None else _place(sound)
     _start()
-    mixer.music(place, gain, bool(loop))
+    mixer.music(place, _gain(volume), bool(loop))
 
 
 def stop(sound: str | int | None = None) -> None:

@@ -1,0 +1,183 @@
+"""snd and save on the game chip's image. The video chip is left out: neither needs it, and it is slow."""
+
+import numpy as np
+import pytest
+from games import DirectConsole, make_game
+from pwm import PERIODS_A_SAMPLE, heard, holds, stretched
+
+from twinbeam import build
+from twinbeam.bundle.wav import RATE, write_wav
+from twinbeam.common import clock, flash_map, pins, sound
+from twinbeam.emulator import Board, EmulatorError, Rig
+from twinbeam.emulator.machine import FRAME_SECONDS, GAME
+from twinbeam.packer.code import pack_code
+from twinbeam.packer.image import pack_game
+
+SELECT_PIN = pins.FIRST_BUTTON + 7
+OPEN = "import gc, snd, save, time\nfrom rp2_game import library\nlibrary.open_bundle()\n"
+PATTERN = (
+    "tempo=900 volume=50\na: saw vibrato=40 c4>g5:3 e\nb: noise decay=30 c7:2\nc: pulse a3\nd: sine e5:4"
+)
+ALL_VOICES = """
+snd.volume(0.7)
+snd.music(band, 0.9)
+snd.play("long", 0.4)
+snd.play("short", 0.3)
+snd.tone(300, 150, 0.5, "triangle", to=900)
+snd.tone(1000, 200, 0.25)
+"""
+DATA = (
+    "{'at': (0.1, -2.5e30), 'é': [None, True, b'\\xff', bytearray(2), -(1 << 70)], 3: [[[[[[[[[[]]]]]]]]]]}"
+)
+
+
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    folder = make_game(tmp_path_factory.mktemp("game"), "import snd\nsnd.tone(440, 9000)\n1 / 0")
+    (folder / "sounds").mkdir()
+    noise = np.random.default_rng(0).integers(-20000, 20000, 2 * RATE).astype(np.int16)
+    write_wav(noise, folder / "sounds/long.wav")
+    write_wav(noise[:3001], folder / "sounds/short.wav")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def powered(game):
+    image = build.images()[GAME]
+    flash = pack_game(game, pack_code(game)).game_flash()
+    with Rig({GAME: Board(image.uf2, image.elf, preload=flash)}, []) as rig:
+        rig[GAME].drive(SELECT_PIN, False)
+        rig[GAME].record_pwm(pins.SPEAKER)
+        yield rig[GAME]
+
+
+@pytest.fixture
+def chip(powered):
+    powered.exec(OPEN + f"from _hal.halt import silence\nsilence()\nband = snd.notes({PATTERN!r})")
+    powered.take_pwm(pins.SPEAKER)
+    return powered
+
+
+def simulated(game, source, frames):
+    with DirectConsole(game) as console:
+        console.gfx.bundle()
+        snd = console.firmware("snd")
+        exec(source, {"snd": snd, "band": snd.notes(PATTERN)})
+        for _ in range(frames):
+            console.run_frame()
+        return stretched(console.samples()[-frames * sound.BLOCK :])
+
+
+def test_the_pin_equals_the_simulator_through_collections_of_a_full_heap(chip, game):
+    chip.exec("litter = None\ngc.collect()\nfor _ in range(gc.mem_free() // 32 - 250): litter = [litter]")
+    handler = chip.watch("hal_game_sound___on_block_sent")
+    chip.exec(ALL_VOICES + "end = time.ticks_ms() + 190\nwhile time.ticks_ms() < end: gc.collect()")
+    chip.exec("litter = None")
+    wanted = simulated(game, ALL_VOICES, 8)
+    assert wanted.std() > 2000 and holds(heard(chip), wanted)
+    print("eight voices:", handler[0].worst, "cycles a frame")
+    assert 0 < handler[0].worst < clock.FRAME_CYCLES // 20
+
+
+def test_playing_allocates_nothing(chip):
+    source = """
+def frame():
+    snd.play("short", 0.5); snd.play(band); snd.tone(440, 20, to=200); snd.music("long"); snd.playing("long")
+    snd.stop("short")
+def measure():
+    frame()
+    before = gc.mem_alloc()
+    frame()
+    time.sleep_ms(20)
+    print(gc.mem_alloc() - before)
+measure()"""
+    assert chip.exec(source).strip() == "0"
+
+
+def test_a_long_time_with_no_interrupts_is_a_pause_and_no_buzz(chip, game):
+    """The emulated flash takes no time, so the wait that an erase brings is made here."""
+    source = """import machine
+snd.play("long")
+time.sleep_ms(40)
+state = machine.disable_irq()
+end = time.ticks_us() + 50000
+while time.ticks_us() < end: pass
+machine.enable_irq(state)
+save.write("during", 1)
+time.sleep_ms(40)"""
+    chip.exec("snd.volume(1)\nsilence()")
+    chip.take_pwm(pins.SPEAKER)
+    chip.exec(source)
+    pin, wanted = heard(chip), simulated(game, 'snd.play("long")', 3)
+    changes = np.flatnonzero(np.diff(pin))
+    assert 0.03 < np.diff(changes).max() / PERIODS_A_SAMPLE / RATE < 0.051
+    assert holds(pin[changes], wanted[np.flatnonzero(np.diff(wanted))])
+
+
+@pytest.mark.parametrize("way_out", ["error", "soft reset"])
+def test_the_sound_stops_on_every_way_out(chip, way_out):
+    if way_out == "error":
+        assert "ZeroDivisionError" in chip.exec("from rp2_game.launcher import play\nplay()")
+    else:
+        chip.exec('snd.music("long")\ntime.sleep_ms(40)')
+        chip.serial.write(b"\x04")
+        chip.serial.read_until(b"soft reboot")
+        assert chip.exec("print('snd' in globals())").strip() == "False"
+    assert len(heard(chip))
+    handler = chip.watch("hal_game_sound___on_block_sent")
+    chip.run_cycles(round(1.1 * FRAME_SECONDS * clock.SYSTEM_HZ))
+    assert (len(heard(chip)), handler[0].calls) == (0, 0)
+
+
+def test_errors_read_as_in_the_simulator(chip, game):
+    source = """
+for call in (
+    lambda: snd.notes("c\\n[d]x0"), lambda: snd.play("boom"), lambda: snd.play(band, 2),
+    lambda: snd.tone("a"),
+    lambda: save.write("a", {1}), lambda: save.write("a", bytes(16001)), lambda: save.read(None),
+):
+    try:
+        call()
+    except Exception as error:
+        print(type(error).__name__, error)
+"""
+    lines = []
+    with DirectConsole(game) as console:
+        console.gfx.bundle()
+        names = {name: console.firmware(name) for name in ("snd", "save")}
+        names |= {
+            "band": names["snd"].notes(PATTERN),
+            "print": lambda *words: lines.append(f"{words[0]} {words[1]}"),
+        }
+        exec(source, names)
+    assert chip.exec("gc.collect()" + source).splitlines() == lines and len(lines) == 7
+
+
+def test_saves_survive_power_cuts_and_open_in_the_simulator(chip, game):
+    with DirectConsole(game) as console:
+        save, area = console.firmware("save"), console.game_board.nor.cells[flash_map.SAVES :]
+        save.write("data", eval(DATA))
+        nor, old = console.game_board.nor, None
+        for n in range(800):  # up to the write that erases a sector and moves "data" into it
+            start, operations = area[: flash_map.SAVES_BYTES].tobytes(), nor.operations
+            save.write("best", n)
+            if nor.operations == operations + 5:
+                old = n - 1
+                break
+
+        for operation in (1, 3, 5):
+            chip.write_flash(flash_map.SAVES, start)
+            chip.cut_power_at_flash_operation(operation)
+            with pytest.raises(EmulatorError):
+                chip.exec("save.write('best', -1)", timeout=0.1)
+            assert chip.status.state == "off"
+            chip.power_on()
+            best, same = chip.exec(
+                f"import save\nprint(save.read('best'), save.read('data') == {DATA})"
+            ).split()
+            assert int(best) in (old, -1) and same == "True"
+
+        chip.exec(f"save.write('mine', {DATA.replace('0.1, -2.5e30', '0.5, -3.0')})\nsave.delete('best')")
+        area[: flash_map.SAVES_BYTES] = list(chip.read_flash(flash_map.SAVES, flash_map.SAVES_BYTES))
+        assert save.slots() == ["data", "mine"]
+        assert save.read("mine") == eval(DATA) | {"at": (0.5, -3.0)}
