@@ -16,7 +16,7 @@ LEFT, A, B = 4, 16, 32
 
 # In place of two minutes of play: the game's own `fly`, from the boss's last phase, with the sky full.
 SHORT_CUT = """
-import bullets, effects, gc
+import bullets, effects
 from boss import Boss, boss
 from enemies import Dart
 
@@ -26,9 +26,9 @@ def last_phase():
     Boss.launch(320)
     boss.y, boss.health, player.guns, player.safe_for = 40, 300, 2, 999
     for turn in range(12):
-        bullets.fan(320, 124, 20 + turn, 7, 4)
+        bullets.fan(320, 124, 18 + turn, 8, 4)
         effects.smoke(60 + turn * 45, 150)
-        if turn % 3 == 0:
+        if turn % 2 == 0:
             Dart.launch(60 + turn * 50)
             effects.fire(90 + turn * 45, 260)
             effects.embers(90 + turn * 45, 260, 5)
@@ -49,7 +49,7 @@ def test_the_boss_fight_keeps_up_and_equals_the_simulator_in_picture_and_sound(t
     game = shutil.copytree(BUNDLES / "emberwake", tmp_path / "emberwake")
     source = (game / "main.py").read_text()
     (game / "main.py").write_text(source[: source.index("best = load_best()")] + SHORT_CUT)
-    presses = [A] * 12 + [A | LEFT] * 10 + [A | B] + [A] * 5
+    presses = [A] * 10 + [A | LEFT] * 8 + [A | B] + [A] * 5
 
     with EmulatedConsole(game) as chips, Console(game) as simulator:
         chips.machine.game.record_pwm(pins.SPEAKER)
@@ -61,7 +61,6 @@ def test_the_boss_fight_keeps_up_and_equals_the_simulator_in_picture_and_sound(t
             assert_same_picture(picture, simulator.picture, f"picture {simulator.frame}")
             samples.append(simulator.samples())
             fullest = max(fullest, simulator.firmware("gfx").stats()["used"])
-        print("longest frame:", chips.uplink.longest_frame, "lines")
         dropped = chips.machine.read(GAME, "rp2_game.display_list.BUILDER").dropped
         assert (fullest, dropped, chips.missed_frames, chips.faults) == (256, 0, 0, [])
         wanted = np.concatenate(samples[1:-2])

@@ -75,7 +75,6 @@ def test_the_pin_equals_the_simulator_through_collections_of_a_full_heap(chip, g
     chip.exec("litter = None")
     wanted = simulated(game, ALL_VOICES, 8)
     assert wanted.std() > 2000 and holds(heard(chip), wanted)
-    print("eight voices:", handler[0].worst, "cycles a frame")
     assert 0 < handler[0].worst < clock.FRAME_CYCLES // 20
 
 

@@ -1,25 +1,19 @@
 """The Stormcrow: it changes its attack as it is worn down, and burns more each time."""
 
+import bomb
 import bullets
 import compass
 import effects
-import spares
 from enemies import Dart, Enemy
-from groups import BULLETS, CRAFT_LAYER, SMOKE_LAYER
-
-import phy
+from groups import BOSS, CRAFT_LAYER, SMOKE_LAYER
 
 _GUN_X = 85  # from the middle
 _WOUNDS = (-112, 62, -50, 124)
 _DYING_FRAMES = 200
 
 
-def _shoot_down(escort):
-    escort.hurt(escort.health)
-
-
 class Boss(Enemy):
-    name, kind, strength, speed, worth = "boss", 16384, 1100, 1, 20000
+    name, kind, strength, speed, worth = "boss", BOSS, 1100, 1, 20000
 
     def __init__(self):
         super().__init__()
@@ -66,16 +60,15 @@ class Boss(Enemy):
     def fall(self, x, y):
         self.vx, self.vy = 0, 0.25
         self.layer = SMOKE_LAYER  # so that the fire eats through it
-        spares.put_away(BULLETS)
-        phy.each(Dart.kind, _shoot_down)
+        bomb.set_off()
 
     def break_up(self, x, y):
         self.dying += 1
         effects.flare(x + effects.jitter(120), y + effects.jitter(40))
         if self.dying % 4 == 0:
             effects.burst(x + effects.jitter(140), y + effects.jitter(60))
-        if self.dying >= _DYING_FRAMES - 2:
-            effects.blast(x + (_DYING_FRAMES - 1 - self.dying) * 100, y)
+        if self.dying > _DYING_FRAMES - 12 and self.dying % 4 == 1:
+            effects.blast(x + (_DYING_FRAMES - 7 - self.dying) * 25, y)
         self.active = self.dying < _DYING_FRAMES
 
 

@@ -1,10 +1,12 @@
-"""The enemy aircraft. Each kind has a group of its own for spawning, and an `act` for every frame."""
+"""The enemy aircraft. Each kind has an `act` for every frame."""
+
+import gc
 
 import bullets
 import compass
 import effects
 import look
-from groups import CRAFT_LAYER, ENEMIES, MEDALS, PICKUPS
+from groups import BOMBERS, CRAFT_LAYER, DARTS, ENEMIES, MEDALS, PICKUPS, WASPS
 from player import player
 
 import gfx
@@ -61,7 +63,7 @@ class Enemy(phy.Actor):
 class Dart(Enemy):
     """Dives, veers, and fires once."""
 
-    name, kind, strength, speed, worth = "dart", 2048, 2, 3, 100
+    name, kind, strength, speed, worth = "dart", DARTS, 2, 3, 100
 
     def act(self, age, x, y):
         if age % 14 == 0 and 28 < age < 90:
@@ -73,7 +75,7 @@ class Dart(Enemy):
 class Wasp(Enemy):
     """Hovers for three volleys, then leaves."""
 
-    name, kind, strength, speed, worth = "wasp", 4096, 10, 3, 400
+    name, kind, strength, speed, worth = "wasp", WASPS, 10, 3, 400
 
     def act(self, age, x, y):
         if age < 280:
@@ -88,7 +90,7 @@ class Wasp(Enemy):
 class Bomber(Enemy):
     """Crawls down the screen, scattering rings."""
 
-    name, kind, strength, speed, worth = "bomber", 8192, 60, 0.75, 1500
+    name, kind, strength, speed, worth = "bomber", BOMBERS, 60, 0.75, 1500
 
     def act(self, age, x, y):
         if age % 70 == 0 and 0 < y < 300:
@@ -99,4 +101,5 @@ class Bomber(Enemy):
 
 for _kind, _count in ((Bomber, 2), (Wasp, 5), (Dart, 12)):
     for _ in range(_count):
+        gc.collect()  # as in spares.py
         _kind()

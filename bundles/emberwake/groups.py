@@ -11,6 +11,9 @@ FIRE = 128
 FLARES = 256
 EMBERS = 512
 RINGS = 1024
+WALL = 2048
+# Each kind of enemy is in ENEMIES, and in one of these to be spawned from.
+DARTS, WASPS, BOMBERS, BOSS = 4096, 8192, 16384, 32768
 
 # A sprite blends with the sea, never with another sprite: so smoke and fire lie behind the aircraft.
 SMOKE_LAYER, FIRE_LAYER, CRAFT_LAYER, SPARK_LAYER, BULLET_LAYER = range(5)

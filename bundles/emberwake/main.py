@@ -2,6 +2,8 @@
 
 # ruff: noqa: E402
 
+import gc
+
 import gfx
 import pad
 import phy
@@ -70,6 +72,7 @@ def pause():
 
 def fly():
     """Whether the mission was won."""
+    gc.collect()  # now, rather than in the middle of a fight
     for frames in mission.whole():
         for _ in range(frames):
             battle.update()

@@ -37,15 +37,16 @@ class Player(phy.Actor):
         self.take_off()
 
     def take_off(self):
-        self.x, self.y, self.active, self.visible = look.WIDTH // 2 - _MIDDLE, 380, True, True
+        self.middle_x, self.middle_y = look.WIDTH // 2, 408
+        self.active = self.visible = True
         self.shields, self.bombs, self.guns, self.score = MOST_SHIELDS, 3, 0, 0
         self.safe_for = self.reloading = self.age = 0
         self.steer(0, 0)
 
     def steer(self, right, down):
-        self.x = max(-8, min(self.x + right * _SPEED, look.WIDTH - 48))
-        self.y = max(24, min(self.y + down * _SPEED, look.HEIGHT - 60))
-        self.middle_x, self.middle_y = self.x + _MIDDLE, self.y + _MIDDLE
+        self.middle_x = max(20, min(self.middle_x + right * _SPEED, look.WIDTH - 20))
+        self.middle_y = max(52, min(self.middle_y + down * _SPEED, look.HEIGHT - 32))
+        self.x, self.y = self.middle_x - _MIDDLE, self.middle_y - _MIDDLE
         self.image = _BANKS[right + 1]
 
     def update(self):
@@ -96,7 +97,7 @@ class Player(phy.Actor):
             self.active = False
 
     def draw_beneath(self):
-        if self.active:
+        if self.active and self.visible:
             x, y = self.middle_x, self.middle_y
             look.shadow(_SHADOW, x, y)
             gfx.sprite(_JETS[self.age >> 1 & 1], x - 11, y + 22)
