@@ -22,7 +22,7 @@ from enemies import Dart
 
 def last_phase():
     look.storm()
-    look._storm_began -= 300
+    look._storm_began -= 400
     Boss.launch(320)
     boss.y, boss.health, player.guns, player.safe_for = 40, 300, 2, 999
     for turn in range(12):

@@ -58,6 +58,6 @@ def draw_clouds():
 def draw_rain():
     """Called last: the rain gets whatever is left of the display list."""
     if _storm_began is not None:
-        for drop in range(min(72, (_clock - _storm_began) // 4)):
+        for drop in range(min(84, (_clock - _storm_began) // 4)):
             fall = _clock * (11 + drop % 4) + drop * 97
             gfx.sprite(_RAIN, (drop * 151 + fall // HEIGHT * 83) % WIDTH, fall % HEIGHT - 10)
