@@ -2,8 +2,7 @@
 
 import gfx
 import pad
-from panels import fault, inks
-from panels.comic import Comic
+from panels import inks
 from panels.schema import validate
 from panels.settings import MAGENTA_KEY, Effect, ScrollAxis, ScrollDirection, Settings, rgb
 from panels.sources import file_source
@@ -12,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from panels.comic import Comic
     from panels.schema import Table
 
     __all__ = ["MAGENTA_KEY", "Comic", "Effect", "ScrollAxis", "ScrollDirection", "Settings"]
@@ -20,14 +20,26 @@ if TYPE_CHECKING:
 vars: "Table" = {}
 
 
-def new(comic: "Table", opts: "Table | None" = None, **options: "Any") -> Comic:
+def _import_player() -> None:
+    """Late, and each module after those that it needs: nested imports soon use up the board's stack."""
+    for name in ("canvas", "save", "snd", "panels.label", "panels.screen", "panels.stage", "panels.fault"):
+        __import__(name)
+
+
+def new(comic: "Table", opts: "Table | None" = None, **options: "Any") -> "Comic":
     """Validate a comic, and return it for the game's own loop to update."""
+    _import_player()
+    from panels.comic import Comic
+
     validate(comic)
     return Comic(comic, dict(opts or {}, **options))
 
 
 def start(comic: "Table", opts: "Table | None" = None, **options: "Any") -> "tuple[str, str | None]":
     """Play a comic. Returns ("finished", None), ("quit", None) or ("error", message)."""
+    _import_player()
+    from panels import fault
+
     try:
         return _read(new(comic, opts, **options)), None
     except Exception as error:
@@ -36,7 +48,7 @@ def start(comic: "Table", opts: "Table | None" = None, **options: "Any") -> "tup
     return "error", message
 
 
-def _read(comic: Comic) -> str:
+def _read(comic: "Comic") -> str:
     comic.screen.alone = True
     try:
         while not comic.finished():

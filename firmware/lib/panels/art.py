@@ -36,23 +36,29 @@ class Art:
         self.palette: int = self._header[0]
         self.tiles = struct.unpack_from(TILES, tiles) if tiles else None
 
-    def draw(self, picture: "Picture", x: int, y: int) -> None:
-        """Add the slices that the picture's clip shows."""
+    def draw(self, picture: "Picture", x: int, y: int, soon_x: int, soon_y: int, shown: bool) -> None:
+        """Add the slices in the picture's clip, and wish for those that it meets if it moves on that far."""
         _, left, top, width, height, columns, rows = self._header
         data = self._data
         x += left
         y += top
-        first = max(0, (picture.left - x) // width)
-        end = min(columns, (picture.right - x + width - 1) // width)
-        for row in range(
-            max(0, (picture.top - y) // height), min(rows, (picture.bottom - y + height - 1) // height)
-        ):
+        left, right = picture.left - x, picture.right - x
+        top, bottom = picture.top - y, picture.bottom - y
+        first = max(0, (left + soon_x if soon_x < 0 else left) // width)
+        end = min(columns, ((right + soon_x if soon_x > 0 else right) - 1) // width + 1)
+        end_row = min(rows, ((bottom + soon_y if soon_y > 0 else bottom) - 1) // height + 1)
+        for row in range(max(0, (top + soon_y if soon_y < 0 else top) // height), end_row):
+            down = row * height
+            row_shown = shown and top - height < down < bottom
             for column in range(first, end):
                 at = _HEADER_BYTES + 4 * (row * columns + column)
                 id = data[at] | data[at + 1] << 8
                 if id:
-                    pages = data[at + 2] | data[at + 3] << 8
-                    picture.sprite(id, x + column * width, y + row * height, pages * _PAGE_BYTES)
+                    size = (data[at + 2] | data[at + 3] << 8) * _PAGE_BYTES
+                    if row_shown and left - width < column * width < right:
+                        picture.sprite(id, x + column * width, y + down, size)
+                    else:
+                        picture.wish(id, size)
 
 
 def find(path: str, key: int, sequence: int) -> Art | None:

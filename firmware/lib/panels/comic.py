@@ -19,9 +19,6 @@ if TYPE_CHECKING:
     from panels.schema import Table
 
 _THE_END = -1
-_LOOK_AHEAD = 40  # pixels
-_LOOK_AHEAD_FRAMES = 12
-_LOOK_EVERY = 4  # frames
 
 
 class Comic:
@@ -108,8 +105,9 @@ class Comic:
         composed = not self._finished and self._has_changed()
         if composed:
             self._compose()
-        if self._unlooked and self._frame % _LOOK_EVERY == 0 and self.screen.complete and not self._finished:
+        elif self._unlooked and not self._finished:
             self._look_ahead()
+        self.screen.prefetch(self.screen.shown if self._unlooked else self.screen.next)
         self.screen.play()
         self.drew_this_frame = composed or faded
 
@@ -195,7 +193,7 @@ class Comic:
         stage, scroll = self._stage, self._scroller.scroll
         layout, timed = stage.layout, self._scroller.timed()
         moved = scroll != self._scroll or timed != stage.timed
-        if not (moved or self._dirty or self.screen.shown.lively):
+        if not (moved or self._dirty or self._is_stale()):
             return
         if moved:
             self._scroll, stage.timed, self._dirty = scroll, timed, True
@@ -218,6 +216,9 @@ class Comic:
                 self._sounds.cue(panel["audio"])
             index += 1
 
+    def _is_stale(self) -> bool:
+        return self._frame >= self.screen.shown.lasts_until
+
     def _has_changed(self) -> bool:
         look = Settings.borderColor ^ Settings.backgroundColor << 3 ^ Settings.textColor << 7
         look ^= (
@@ -225,29 +226,28 @@ class Comic:
         )
         if look != self._look or self._vars != panels.vars:
             self._look, self._vars, self._dirty = look, dict(panels.vars), True
-        return self._dirty or self.screen.shown.lively or not self.screen.complete or not Settings.idleSkip
+        return self._dirty or self._is_stale() or not self.screen.complete or not Settings.idleSkip
 
     def _compose(self) -> None:
         stage, layout = self._stage, self._stage.layout
         centre = min(layout.panel_at(self._scroll + layout.view // 2), len(layout.starts) - 1)
         if centre != self._centre:
             self._centre, self.screen.place = centre, stage.path(centre)
-        picture = stage.compose(self._scroll, self._frame)
+        picture = stage.compose(self._scroll, self._frame, self._scroller.heading)
         if self._menu:
             self._menu.compose(picture)
         self.screen.offer()
-        self._unlooked = self._unlooked or self._dirty
-        self._dirty = False
+        self._unlooked, self._dirty = True, False
 
     def _look_ahead(self) -> None:
-        stage, layout = self._stage, self._stage.layout
-        self._unlooked = False
-        reach = int(Settings.maxCachedPanels) // 2
-        first, last = max(0, self._centre - reach), min(self._centre + reach, len(layout.starts) - 1)
-        scroll = self._scroll + self._scroller.heading * _LOOK_AHEAD
-        scroll = max(
-            layout.starts[first], min(scroll, layout.starts[last] + layout.sizes[last] - layout.view)
+        """With a frame to spare, find out what the next screenful needs."""
+        layout, heading = self._stage.layout, self._scroller.heading
+        last = max(
+            0, min(self._centre + heading * (int(Settings.maxCachedPanels) // 2), len(layout.starts) - 1)
         )
-        if self.screen.room() > 0:
-            stage.compose(layout.clamp(scroll), self._frame + _LOOK_AHEAD_FRAMES, True)
-            self.screen.prefetch()
+        if heading > 0:
+            scroll = min(self._scroll + layout.view, layout.starts[last] + layout.sizes[last] - layout.view)
+        else:
+            scroll = max(self._scroll - layout.view, layout.starts[last])
+        self._stage.compose(layout.clamp(scroll), self._frame, shown=False)
+        self._unlooked = False

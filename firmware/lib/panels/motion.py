@@ -8,6 +8,11 @@ def milliseconds(frames: int) -> int:
     return frames * 50 // 3
 
 
+def frame_at(time: int) -> int:
+    """The first by which that many milliseconds have passed."""
+    return (time * 3 + 49) // 50
+
+
 def thousandths(fraction: float) -> int:
     return round(fraction * 1000)
 

@@ -15,19 +15,23 @@ SPLIT = -2
 CALLBACK = -3
 RECTANGLE = -4  # less its index
 
+FOR_EVER = (1 << 30) - 1
+_PREFETCH_LOADS = 4  # a frame
+
 
 class Picture:
     def __init__(self) -> None:
         self.calls = array("i")
+        self.wishes = array("i")  # pairs: the id and the bytes of what may soon be drawn
         self.callbacks: list[tuple[Callable[..., object], tuple[object, ...]]] = []
         self.clear()
 
     def clear(self) -> None:
-        self.length = 0
+        self.length = self.wished = 0
         self.bytes = 0
         self.palette = 0
         self.background = 0
-        self.lively = False  # whether the next one may differ though nothing is touched
+        self.lasts_until = FOR_EVER  # the frame in which it changes, though nothing is touched
         self.lacks_text = False
         self.left = self.top = self.right = self.bottom = 0
         if self.callbacks:
@@ -48,8 +52,15 @@ class Picture:
         self.add(id, x, y, size, 0)
         self.bytes += size
 
+    def wish(self, id: int, size: int) -> None:
+        if self.wished == len(self.wishes):
+            self.wishes.extend(array("i", [0] * 16))
+        self.wishes[self.wished] = id
+        self.wishes[self.wished + 1] = size
+        self.wished += 2
+
     def rectangle(self, x: int, y: int, width: int, height: int, index: int) -> None:
-        if width > 0 and height > 0:
+        if width > 0 and height > 0 and self.touches(x, y, width, height):
             self.add(RECTANGLE - index, x, y, width, height)
 
     def surround(self, x: int, y: int, width: int, height: int, index: int) -> None:
@@ -87,13 +98,15 @@ class Picture:
                 lacking += calls[at + 3]
         return lacking
 
-    def prefetch(self, room: int, loads: int) -> None:
-        """Load some of the bitmaps that are not in the pool, up to `room` bytes."""
-        calls = self.calls
-        for at in range(0, self.length, CALL_LENGTH):
-            if calls[at] >= 0 and loads and calls[at + 3] <= room and not gfx.resident(calls[at]):
-                gfx.load(calls[at])
-                room -= calls[at + 3]
+    def prefetch(self, room: int) -> None:
+        """Load a few more of the first `room` bytes of its wishes."""
+        wishes, loads = self.wishes, _PREFETCH_LOADS
+        for at in range(0, self.wished, 2):
+            room -= wishes[at + 1]
+            if room < 0 or not loads:
+                return
+            if not gfx.resident(wishes[at]):
+                gfx.load(wishes[at])
                 loads -= 1
 
     def play(self) -> None:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 _HOLD = 4  # frames for which the last picture may stay
 _HOLD_AND_CLEAR = 12  # and, between sequences, until it has left the pool too
-_LABEL_LIFE = 8  # pictures
-_PREFETCH_LOADS = 8
+_CANVAS_LIFE = 8  # pictures
+_LABEL_LIFE = 32  # and that many more for its line breaks
 _CHECK_EVERY = 16  # frames
 _ADVICE = "; run `twinbeam check`"
 
@@ -86,7 +86,7 @@ class Screen:
             self._retired.pop().free(self.inks.picture + 1)
         for key in self._labels:
             self._labels[key].free(before)
-        for key in [key for key in self._labels if self._labels[key].seen < before]:
+        for key in [key for key in self._labels if self._labels[key].seen < before - _LABEL_LIFE]:
             del self._labels[key]
 
     def begin(self) -> Picture:
@@ -132,7 +132,7 @@ class Screen:
         self.complete = not self._waited
         self.shown, self.next = picture, self.shown
         if self._is_new or self._retired or self.inks.picture % 4 == 0:
-            self._free_labels(self.inks.picture - (0 if self._is_new else _LABEL_LIFE))
+            self._free_labels(self.inks.picture - (0 if self._is_new else _CANVAS_LIFE))
         self._is_new = False
         self.inks.picture += 1
         self.inks.use_palette(picture.palette)
@@ -144,13 +144,9 @@ class Screen:
         self._background = number
         gfx.background(BACKGROUND + str(number))
 
-    def room(self) -> int:
-        """The bytes of the pool that may go to what is not on screen yet."""
-        return gfx.pool()[1] - self.shown.bytes - Settings.minFreeBytes
-
-    def prefetch(self) -> None:
-        """The picture that was begun is one that may come soon."""
-        self.next.prefetch(self.room(), _PREFETCH_LOADS)
+    def prefetch(self, picture: Picture) -> None:
+        if picture.wished:
+            picture.prefetch(gfx.pool()[1] - self.shown.bytes - int(Settings.minFreeBytes))
 
     def _count_lost(self) -> int:
         counts = gfx.stats()

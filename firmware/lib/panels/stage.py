@@ -3,7 +3,7 @@
 import panels
 from panels import art, sources
 from panels.layout import Layout
-from panels.motion import ONE, between, ease, milliseconds, shake, thousandths
+from panels.motion import ONE, between, ease, frame_at, milliseconds, shake, thousandths
 from panels.picture import SPLIT
 from panels.schema import field
 from panels.settings import MAGENTA_KEY, Settings
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _IMAGES_KEPT = 48
 _MOST_SPLITS = 16
+_SOON = 32  # pixels
 
 
 def key_of(layer: "Table") -> int:
@@ -35,7 +36,8 @@ class Stage:
         self._images: dict[int, dict[str, art.Art | None]] = {}  # by key and name
         self._picture = screen.next
         self._scroll = self._frame = self._index = self._done = self._whole = 0
-        self._ahead = False
+        self._shown = True
+        self._soon_x = self._soon_y = 0
         self._splits = self._camera_x = self._camera_y = 0
         self._x = self._y = 0
 
@@ -68,11 +70,12 @@ class Stage:
             if animate and number not in armed and self.reached(animate):
                 armed[number] = frame
 
-    def compose(self, scroll: int, frame: int, ahead: bool = False) -> "Picture":
-        """With `ahead` the picture is only for loading, and includes what blinks."""
+    def compose(self, scroll: int, frame: int, heading: int = 0, shown: bool = True) -> "Picture":
+        """`heading` is 1 or -1 to wish for what lies that way. A picture not `shown` has only such wishes."""
         screen, layout = self._screen, self.layout
         picture = self._picture = screen.begin()
-        self._scroll, self._frame, self._ahead, self._splits = scroll, frame, ahead, 0
+        self._scroll, self._frame, self._shown, self._splits = scroll, frame, shown, 0
+        self._soon_x, self._soon_y = (0, heading * _SOON) if layout.vertical else (heading * _SOON, 0)
         covered, index = 0, layout.panel_at(scroll)
         while layout.is_visible(index, scroll):
             start = layout.starts[index] - scroll
@@ -103,7 +106,7 @@ class Stage:
         strength = int(field(effect, "strength", 3))
         self._x += shake(strength, self._frame, salt)
         self._y += shake(strength, self._frame, salt + 1)
-        self._picture.lively = True
+        self._picture.lasts_until = 0
 
     def _panel(self, panel: "Table", start: int) -> None:
         screen, picture, size = self._screen, self._picture, self.layout.sizes[self._index]
@@ -124,21 +127,31 @@ class Stage:
         paper = screen.inks.index(field(panel, "backgroundColor", self._paper()))
         layers = panel.get("layers") or ()
         for number in range(len(layers)):
+            layer = layers[number]
             self._x, self._y = x, y
-            if self._place(layers[number], number):
-                self._layer(layers[number], paper)
+            if not ("h" in layer and self._is_box_out_of_view(layer)) and self._place(layer, number):
+                self._layer(layer, paper)
                 paper = 0
         if paper:
             picture.rectangle(x, y, width, height, paper)
         if panel.get("updateFunction"):
-            picture.lively = True
+            picture.lasts_until = 0
         if panel.get("renderFunction"):
-            picture.lively = True
+            picture.lasts_until = 0
             picture.callback(panel["renderFunction"], panel, x, y, self.pct())
         if Settings.borderWidth and not panel.get("borderless"):
             picture.outline(
                 x, y, width, height, int(Settings.borderWidth), screen.inks.index(Settings.borderColor)
             )
+
+    def _is_box_out_of_view(self, layer: "Table") -> bool:
+        """A short cut for the captions of a long panel."""
+        for name in ("animate", "parallax", "effect", "image", "images"):
+            if name in layer:
+                return False
+        get = layer.get
+        x, y = self._x + (get("x") or 0), self._y + (get("y") or 0)
+        return bool(get("w") and get("h")) and not self._picture.touches(x, y, layer["w"], layer["h"])
 
     def _place(self, layer: "Table", number: int) -> bool:
         """Move from the panel's origin to the layer's, and say whether the layer shows."""
@@ -146,9 +159,9 @@ class Stage:
         condition = get("renderCondition")
         if (
             get("visible") is False
-            or field(layer, "opacity", 1) < 0.5
+            or ("opacity" in layer and field(layer, "opacity", 1) < 0.5)
             or (condition and panels.vars.get(condition["var"]) != condition.get("equals"))
-            or not (get("images") or self.reached(layer))
+            or ("scrollTrigger" in layer and not (get("images") or self.reached(layer)))
         ):
             return False
         x, y = round(get("x") or 0), round(get("y") or 0)
@@ -161,7 +174,7 @@ class Stage:
             x = between(x, round(field(animate, "x", x)), eased)
             y = between(y, round(field(animate, "y", y)), eased)
             if eased < ONE or elapsed < animate["duration"]:
-                self._picture.lively = True
+                self._picture.lasts_until = 0
         if get("parallax"):
             shift = self.layout.parallax_shift(self._index, self._scroll, thousandths(layer["parallax"]))
             if self.layout.vertical:
@@ -173,27 +186,36 @@ class Stage:
         effect = get("effect")
         if effect and effect["type"] == "shake":
             self._shake(effect, 2 + 2 * number)
-        elif effect:
-            self._picture.lively = True
-            on = int(field(effect, "onMs", 400))
-            return (
-                self._ahead or milliseconds(self._frame) % max(1, on + int(field(effect, "offMs", 300))) < on
-            )
+        elif effect and self._shown:
+            return self._blink(effect)
         return True
+
+    def _blink(self, effect: "Table") -> bool:
+        on = int(field(effect, "onMs", 400))
+        period, now = max(1, on + int(field(effect, "offMs", 300))), milliseconds(self._frame)
+        phase = now % period
+        change = frame_at(now - phase + (on if phase < on else period))
+        self._picture.lasts_until = min(self._picture.lasts_until, change)
+        return phase < on
 
     def _layer(self, layer: "Table", paper: int) -> None:
         """`paper` is the index to fill the panel with first, or 0 if that has been done."""
         picture, name, frames = self._picture, layer.get("image"), layer.get("images")
         if frames:
-            name = frames[max(0, -(-self._done * len(frames) // self._whole) - 1)]
+            number = max(0, -(-self._done * len(frames) // self._whole) - 1)
+            name = frames[number]
+            number += -1 if self._soon_x + self._soon_y < 0 else 1
+            following = self._image(frames[number], key_of(layer)) if 0 <= number < len(frames) else None
+            if following:
+                following.draw(picture, self._x, self._y, 0, 0, False)
         image = self._image(name, key_of(layer)) if name else None
         if not (paper and image and self._use_tiles(image, paper)):
             if paper:
                 picture.surround(picture.left, picture.top, 0, 0, paper)
             if image:
-                image.draw(picture, self._x, self._y)
+                image.draw(picture, self._x, self._y, self._soon_x, self._soon_y, self._shown)
         if image and image.palette:
-            if picture.palette and picture.palette != image.palette and not self._ahead:
+            if picture.palette and picture.palette != image.palette and self._shown:
                 self._screen.report(
                     f"{name} has wrong colours beside another sequence's art; see docs/panels.md"
                 )
@@ -240,6 +262,8 @@ class Stage:
         font = screen.font(get("font") or (self._comic.get("font") if boxed else None))
         width = max(1, int(layer["w"]) - 2 * padding) if boxed else 0
         label = screen.label(layer, layer["text"], font, width, field(layer, "color", Settings.textColor))
+        if not self._shown:  # it is wrapped now, in an idle frame
+            return
         height = int(layer["h"]) - 2 * padding if boxed else label.height
         if label.height > max(height, font.height):
             screen.report(

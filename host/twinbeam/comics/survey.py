@@ -64,6 +64,7 @@ class _Surveyor:
         self._forms = dict(enumerate(bundle.slices, limits.FONT_IDS + len(bundle.regions)))
         self._owners = _owners(bundle, self._library("art"))
         self.result = Survey()
+        self._library("stage").Stage._blink = lambda stage, effect: True
         self._library("label").canvas = SimpleNamespace(Canvas=self._line_of_text)
         viewport = self._library("layout").viewport_of(found.data)
         self._screen = self._library("screen").Screen(found.data.get("screen"), viewport)
@@ -105,7 +106,7 @@ class _Surveyor:
                     break
                 stage.visit(index, scroll)
                 stage.arm(index, step * _STEP)
-            picture = stage.compose(scroll, step * _STEP, True)
+            picture = stage.compose(scroll, step * _STEP)
             if scroll in stops:
                 self._library("menu").Menu(stops[scroll], self._found.data, self._screen).compose(picture)
             yield min(layout.panel_at(scroll + layout.view // 2), len(panels) - 1), picture

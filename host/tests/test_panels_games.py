@@ -1,0 +1,249 @@
+"""Whole comics: how their images are packed, what `twinbeam check` says, and the two in bundles/."""
+
+import numpy as np
+import pytest
+from comics import (
+    GREEN,
+    RED,
+    VIEW,
+    block,
+    box_of,
+    comic_of,
+    make_comic,
+    sequence,
+    showing_all,
+    speckled,
+    started,
+    three_layers,
+)
+from games import assert_same_picture, colours_of, make_bundle, rgb565
+
+from twinbeam.check import Subject, Verdict, comics
+from twinbeam.paths import BUNDLES
+from twinbeam.picture import to_rgb, to_rgb565
+
+NOTHING_LOST = {"unknown": 0, "overflow": 0, "missing": 0, "dropped": 0}
+
+
+def lost(game):
+    return {name: game.module("gfx").stats()[name] for name in NOTHING_LOST}
+
+
+def checked(folder, verdict):
+    return [finding.text for finding in comics.panels(Subject(folder)) if finding.verdict == verdict]
+
+
+def photograph(seed, height=320, grain=(3, 1)):
+    """`grain` is its strength, and the number of channels that it differs in."""
+    y, x = np.indices((height, 320))
+    waves = [np.sin(x / (31 + 9 * n) + seed * n) + np.cos(y / (23 + 7 * n) + seed) for n in range(3)]
+    grain = np.random.default_rng(seed).normal(0, grain[0], (height, 320, grain[1]))
+    return np.clip(np.dstack(waves) * 25 + np.roll((190, 120, 60), seed) + grain, 0, 255).astype(np.uint8)
+
+
+def error_of(game, image):
+    return np.abs(to_rgb(game.picture[VIEW]).astype(int) - to_rgb(to_rgb565(image))).mean()
+
+
+def test_three_layers_equal_a_plain_composition(tmp_path, start_game):
+    comic, images = three_layers()
+    panel = comic["sequences"][0]["panels"][0]
+    panel["borderless"] = bool(panel["layers"].pop())
+    game = start_game(make_comic(tmp_path, started(comic), images))
+    game.step(6)
+    for scroll in range(3, 160, 3):
+        game.hold("DOWN")
+        game.step()
+        wanted = np.full((320, 320), rgb565(12, 12, 16))
+        for layer in panel["layers"]:
+            image = images[layer["image"]].astype(np.uint8)
+            rows = (
+                np.arange(320)
+                + scroll
+                - layer["y"]
+                - int(np.floor((80 - scroll) * layer["parallax"] + 0.5001))
+            )
+            inside = (rows >= 0) & (rows < 640)
+            part = to_rgb565(image)[rows % 640]
+            shows = (part != 0xF81F) & (image[rows % 640, :, -1] > 0) & inside[:, None]
+            wanted = np.where(shows, part, wanted)
+        assert_same_picture(game.picture[VIEW], wanted, f"scroll {scroll}")
+    assert lost(game) == NOTHING_LOST and game.output == ""
+
+
+@pytest.mark.parametrize("axis, key", [(1, "DOWN"), (2, "RIGHT")])
+def test_use_hw_scroll_takes_back_layers_from_tiles_and_changes_no_pixel(tmp_path, start_game, axis, key):
+    images = {f"{n}.png": np.tile(speckled(32, 32, n), (9, 11, 1)) for n in range(2)}
+    frame = {"height": 300, "width": 360, "marginAfter": 9}
+    panels = [
+        {"frame": frame, "layers": [{"image": name, "x": 5, "y": 3}, {"text": "Hi"}]} for name in images
+    ]
+    source = started(comic_of(sequence(*panels, axis=axis)))
+    tiled = start_game(make_comic(tmp_path / "tiled", source, images))
+    plain = start_game(
+        make_comic(
+            tmp_path / "plain", "import panels\npanels.Settings.useHwScroll = False\n" + source, images
+        )
+    )
+    for _ in range(5):
+        for game in (tiled, plain):
+            game.hold(key)
+            game.step(9)
+        assert_same_picture(tiled.picture, plain.picture)
+    assert tiled.module("gfx").pool()[0] < 1024 < 4096 < plain.module("gfx").pool()[0]
+
+
+def test_each_sequence_has_its_own_colours_and_a_cut_shows_only_whole_pictures(tmp_path, start_game):
+    images = {f"{n}.png": photograph(n) for n in range(3)}
+    comic = comic_of(*(sequence(showing_all(name), transition="cut") for name in images))
+    game = start_game(make_comic(tmp_path, started(comic), images))
+    game.step(4)
+    for image in images.values():
+        for _ in range(12):
+            game.step()
+            assert min(error_of(game, whole) for whole in [*images.values(), image * 0]) < 3
+        assert error_of(game, image) < 3
+        game.press("DOWN") if image is not images["2.png"] else None
+    assert lost(game) == NOTHING_LOST
+
+
+def test_a_comic_built_by_code_gets_any_key_and_files_from_any_folder(tmp_path, start_game):
+    source = """
+        import panels
+        def build(key):
+            layers = [{"image": "%s.png" % "ring", "transparentColor": key}]
+            return dict(sequences=[dict(panels=[dict(layers=layers, borderless=True, backgroundColor=31)])])
+        panels.start(build(2000 + 16), source={"image_path": lambda n: "pics/" + n, "audio_path": str})
+    """
+    ring = block(30, 30, (255, 0, 0))
+    ring[10:20, 10:20] = 0, 255, 0
+    make_comic(tmp_path, source, {"ring.png": ring}).joinpath("images").rename(tmp_path / "pics")
+    game = start_game(tmp_path)
+    game.step()
+    view = game.picture[VIEW]
+    assert (box_of(view, RED), box_of(view, GREEN), view[15, 15], game.output) == (
+        (0, 0, 30, 30),
+        None,
+        31,
+        "",
+    )
+
+
+def test_a_game_embeds_a_comic_late_and_beside_its_own_art(tmp_path, start_game):
+    source = """
+        import gfx, pad, panels
+        gfx.bundle()
+        comic = None
+        while True:
+            if pad.pressed(pad.START):
+                panel = {"borderless": True, "layers": [{"image": "a.png"}]}
+                comic = panels.new({"sequences": [{"panels": [panel]}]})
+            if comic:
+                comic.update()
+            gfx.sprite(gfx.id("game/hero"), 0, 0)
+            gfx.flip()
+    """
+    hero, image = np.arange(1, 81).reshape(8, 10), speckled(320, 100, 0)
+    game = start_game(make_comic(tmp_path, source, {"a.png": image}, make_bundle({"game/hero": hero})))
+    game.press("START")
+    game.step(3)
+    assert_same_picture(game.picture[VIEW][:100], to_rgb565(image))
+    assert_same_picture(game.picture[:8, :10], colours_of()[hero])
+    assert "cannot be checked" in checked(tmp_path, Verdict.WARNING)[0]
+
+
+def test_a_panel_that_cannot_fit_is_named_by_check_and_reported_when_read(tmp_path, start_game):
+    images = {f"{n}.png": speckled(320, 240, n) for n in range(2)}
+    comic = comic_of(sequence(), sequence({}, showing_all(*images), scrollType="advance"))
+    make_comic(tmp_path, started(comic, ", startSequence=2"), images)
+    (*_, failure) = checked(tmp_path, Verdict.FAILURE)
+    assert failure.startswith(
+        "sequences[2].panels[2] needs 153,600 bytes of the pool, 38,912 too many (images/"
+    )
+    game = start_game(tmp_path)
+    game.step(2)
+    game.press("DOWN")
+    game.step(40)
+    assert "PANELS: sequences[2].panels[2] does not fit the pool" in game.output
+
+
+def test_crowded_lines_are_named_by_check_and_reported_when_read(tmp_path, start_game):
+    comb = np.dstack([block(320, 8, (255, 0, 0)), np.indices((8, 320))[1] % 2 * 255])
+    make_comic(tmp_path, started(comic_of(sequence(showing_all(*["comb.png"] * 4)))), {"comb.png": comb})
+    assert (
+        "sequences[1].panels[1] needs" in (failure := checked(tmp_path, Verdict.FAILURE)[0])
+        and "cycles" in failure
+    )
+    game = start_game(tmp_path)
+    game.step(3)
+    assert "sequences[1].panels[1] is too crowded" in game.output
+
+
+def test_a_photograph_gives_up_fine_detail_to_fit_and_check_says_so(tmp_path, start_game):
+    images = {"photo.png": photograph(1, grain=(7, 3)), "strip.png": speckled(320, 100, 0, 8)}
+    make_comic(tmp_path, started(comic_of(sequence(showing_all("photo.png", "strip.png")))), images)
+    assert checked(tmp_path, Verdict.WARNING) == ["to fit, these lose fine detail: images/photo.png"]
+    game = start_game(tmp_path)
+    game.step(5)
+    assert error_of(game, np.vstack([images["strip.png"], images["photo.png"][100:]])) < 6
+    assert lost(game) == NOTHING_LOST
+
+
+@pytest.mark.parametrize(
+    "panel, message",
+    [
+        ('{"layers": [{}]}', "panels: sequences[1].panels[1].layers[1]: a layer needs image, images or text"),
+        ('{"updateFunction": lambda panel, pct: [][0]}', "IndexError: list index out of range"),
+        ('{"renderFunction": lambda *_: {}[1]}', "KeyError: 1"),
+        ('{"layers": [{"image": "bad.png"}]}', "panels: bad.png: cut off, damaged"),
+    ],
+)
+def test_the_fault_screen_stays_until_select(tmp_path, start_game, panel, message):
+    make_comic(tmp_path, f'import panels\nresult = panels.start({{"sequences": [{{"panels": [{panel}]}}]}})')
+    (tmp_path / "images").mkdir()
+    (tmp_path / "images/bad.png").write_bytes(b"not a picture")
+    game = start_game(tmp_path)
+    game.step(4)
+    assert "PANELS:ERR " + message in game.output
+    assert game.picture[-1, -1] == rgb565(96, 16, 24) and box_of(game.picture, 0xFFFF)
+    game.press("SELECT")
+    assert game.main.result[0] == "error" and game.main.result[1].startswith(message)
+
+
+def test_the_demo_quits_resumes_and_finishes(tmp_path, start_game):
+    game = start_game(BUNDLES / "panels_demo", saves=tmp_path / "saves")
+    game.press("DOWN", frames=100)
+    game.press("RIGHT")
+    game.step(200)
+    for button in ("DOWN", "A"):
+        game.press(button)
+    game.step(30)
+    ending = game.picture
+    assert lost(game) == NOTHING_LOST
+    game.press("SELECT")
+    assert (game.main.result, game.main.error, game.output) == ("quit", None, "comic exited: quit\n")
+    game.close()
+    game = start_game(BUNDLES / "panels_demo", saves=tmp_path / "saves")
+    game.step(2)
+    assert_same_picture(game.picture, ending)
+    assert game.module("panels").vars == {"stayed": False}
+    game.press("DOWN")
+    game.step_until(lambda: game.ended)
+    assert game.main.result == "finished" and game.module("save").slots() == []
+
+
+def test_low_water_fits_and_can_be_read_to_its_end(start_game):
+    findings = list(comics.panels(Subject(BUNDLES / "low_water")))
+    assert findings and all(finding.verdict == Verdict.OK for finding in findings)
+    game = start_game(BUNDLES / "low_water")
+    game.step()
+    settings = game.module("panels").Settings
+    settings.scrollSpeed, settings.advanceMs, settings.transitionMs = 900, 50, 50
+    game.module("story").CLOUDS["panels"][0]["autoAdvanceMs"] = 300
+    while not game.ended and game.frame < 900:
+        chosen = "forwarded" in game.module("panels").vars
+        turns = [("UP", "A"), ()] if chosen else [("DOWN", "RIGHT")] * 3 + [("A",)]
+        game.release()
+        game.hold(*turns[game.frame // 4 % len(turns)])
+        game.step()
+    assert game.output == "Low Water: finished\n" and lost(game) == NOTHING_LOST
