@@ -1,12 +1,22 @@
 PYTHON ?= python3
 GAME ?= bundles/foxfire
+ON_PORT = $(if $(PORT),--port "$(PORT)")
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint firmware wheel
+.PHONY: run test lint firmware dist flash deploy console
 
 run: $(INSTALLED)
 	$(BIN)/twinbeam run "$(GAME)"
+
+flash: $(INSTALLED)
+	$(BIN)/twinbeam flash $(if $(ROLE),--role "$(ROLE)") $(ON_PORT)
+
+deploy: $(INSTALLED)
+	$(BIN)/twinbeam deploy "$(GAME)" $(ON_PORT)
+
+console: $(INSTALLED)
+	$(BIN)/twinbeam console $(ON_PORT)
 
 test: lint
 	$(BIN)/pytest -n 2 host tests
@@ -20,7 +30,7 @@ firmware: $(INSTALLED)
 	$(BIN)/python -m twinbeam.build --out build
 
 # A wheel that carries the images, for machines without the toolchain.
-wheel: $(INSTALLED)
+dist: $(INSTALLED)
 	$(BIN)/python -m twinbeam.build --out host/twinbeam/data/images
 	$(BIN)/pip wheel --no-deps --wheel-dir dist .; status=$$?; rm -r host/twinbeam/data; exit $$status
 

@@ -14,6 +14,10 @@ settings.register_profile("twinbeam", derandomize=True, deadline=None, suppress_
 settings.load_profile("twinbeam")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--port", help="a real game board's serial port, for tests/test_device.py")
+
+
 def _skip_without_tool():
     """A missing toolchain skips the test. CI installs them all, so there it stays a failure."""
     try:

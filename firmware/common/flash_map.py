@@ -3,6 +3,7 @@
 FLASH = 0x10000000  # where the flash appears in the address space
 SECTOR = 4096
 PICO_FLASH_BYTES = 2 * 1024 * 1024
+LARGEST_FLASH_BYTES = 16 * 1024 * 1024
 
 FIRMWARE_END = 512 * 1024
 

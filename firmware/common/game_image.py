@@ -20,12 +20,15 @@ def stamp_of(crc: int) -> int:
 
 
 class GameHeader(Record):
+    """The first two fields stay where they are in every format."""
+
     magic: I32
     format: I32
     bundle_bytes: I32
     code: I32  # flash offset
     code_bytes: I32
     name: I32  # the CRC-32 of the game's name, which keeps its saves apart
+    checksum: I32  # the CRC-32 of the bundle and the code, xor `name`
 
 
 class BundleHeader(Record):

@@ -3,22 +3,21 @@
 import rp2
 from uctypes import bytearray_at as view
 
-from common.flash_map import FIRMWARE_END, FLASH, PICO_FLASH_BYTES, SECTOR
+from common.flash_map import FIRMWARE_END, FLASH, LARGEST_FLASH_BYTES, PICO_FLASH_BYTES, SECTOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from circuitpython_typing import ReadableBuffer
 
-_LARGEST = 16 * 1024 * 1024
 _ERASE = 6
 
-_device = rp2.Flash(start=0, len=_LARGEST - FIRMWARE_END)
+_device = rp2.Flash(start=0, len=LARGEST_FLASH_BYTES - FIRMWARE_END)
 
 
 def size() -> int:
     """Addresses wrap at the end of the chip, so the firmware's start shows again there."""
     end = PICO_FLASH_BYTES
-    while end < _LARGEST and view(FLASH + end, 512) != view(FLASH, 512):
+    while end < LARGEST_FLASH_BYTES and view(FLASH + end, 512) != view(FLASH, 512):
         end *= 2
     return end
 

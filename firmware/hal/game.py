@@ -21,21 +21,28 @@ def start() -> None:
     game_link.launch()
 
 
-def run(code: int, length: int) -> None:
-    """Run the main module of the ROMFS at this address."""
+def run(code: int, length: int) -> str:
+    """Run the main module of the ROMFS at this address. Returns its traceback, if it crashes."""
     vfs.mount(vfs.VfsRom(bytearray_at(code, length)), _FOLDER)
     os.chdir(_FOLDER)
     sys.path[:] = [_FOLDER, ".frozen"]
     random.seed(0)
+    repl = __import__("__main__")
+    game_io.set_listening(True)
     try:
         __import__(_MAIN, None, None, False)  # type: ignore[arg-type]  # False names it __main__
     except SystemExit:
         pass
     except Exception as error:
+        if isinstance(error, MemoryError):
+            __import__("__main__").__dict__.clear()  # makes room to say so
         trace = io.StringIO()
         sys.print_exception(error, trace)  # type: ignore[attr-defined]
         game_io.report(trace.getvalue())
-        return
+        return trace.getvalue()
     finally:
         silence()
+        game_io.set_listening(False)
+        repl.__dict__.update(__import__("__main__").__dict__)  # for a look at what the game has left
     game_io.report("The game has ended.\n")
+    return ""

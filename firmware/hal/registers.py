@@ -33,7 +33,7 @@ UART_FLAGS = 6
 UART_RX_EMPTY = 0x10
 
 _NVIC_ENABLE = Register(0xE000E100)
-_NVIC_UNPEND = Register(0xE000E280)
+NVIC_UNPEND = Register(0xE000E280)
 
 
 @kernel
@@ -55,5 +55,5 @@ def start_uart() -> None:
 @inline
 def enable_interrupt(number: int) -> None:
     """On the calling core."""
-    _NVIC_UNPEND[0] = 1 << number
+    NVIC_UNPEND[0] = 1 << number
     _NVIC_ENABLE[0] = 1 << number

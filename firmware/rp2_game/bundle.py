@@ -18,8 +18,8 @@ _HUD = 1
 
 
 @kernel
-def _order_chunk(offset: int) -> int:
-    """Load the window with the video chip's art from `offset`, and return the job's token."""
+def _order_chunk(offset: int) -> None:
+    """Load the window with the video chip's art from `offset`."""
     header, job = BundleHeader(BUNDLE), MIRROR.job
     job.offset, job.length = offset, min(header.video_art_bytes - offset, _CHUNK)
     job.stamp = header.video_stamp if offset + job.length == header.video_art_bytes else 0
@@ -27,7 +27,13 @@ def _order_chunk(offset: int) -> int:
     copy(address(MIRROR.window), library.video_art() + offset, job.length)
     touch(address(MIRROR.window), job.length)
     touch(address(job), size(Job))
-    return job.token
+
+
+@kernel
+def _is_unanswered() -> bool:
+    """Whether a video chip of our build has yet to speak, or to do the job."""
+    status, token = UPLINK.status, MIRROR.job.token
+    return not UPLINK.statuses or status.build != UPLINK.build or (token != 0 and status.job_done != token)
 
 
 @kernel
@@ -42,16 +48,15 @@ def _progress_screen(on: bool, percent: int) -> None:
 
 
 def _send_video_art(length: int) -> None:
-    scene, status = MIRROR.scene, UPLINK.status
+    scene = MIRROR.scene
     doubled = scene.doubled
     background.select(background.NO_BACKGROUND)
     background.clear_maps()
     for offset in range(0, length, _CHUNK):
         _progress_screen(True, offset * 100 // length)
-        token = _order_chunk(offset)
+        _order_chunk(offset)
         frame.present()
-        while status.job_done != token:
-            game_io.wait()
+        frame.wait(_is_unanswered)
     _progress_screen(False, 0)
     background.clear_maps()
     frame.present()
@@ -68,8 +73,7 @@ def install() -> tuple[bool, str]:
     if not library.has_game():
         return _refuse("there is no game in flash; send one with `twinbeam deploy`")
     header, status = BundleHeader(BUNDLE), UPLINK.status
-    while not UPLINK.statuses:
-        game_io.wait()
+    frame.wait(_is_unanswered)
     length = header.video_art_bytes
     needed, room = VIDEO_ART + length, status.flash_megabytes << 20
     if needed > room:

@@ -12,6 +12,12 @@ from rp2_game.sprite_zero import FLAG
 from rp2_game.uplink import IDLE, SUBMITTED, UPLINK
 from rp2_game.views import publish_views
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_PATIENCE = 30  # frames of waiting, before the console says why
+
 
 @kernel
 def start(build: int) -> None:
@@ -58,16 +64,28 @@ def busy() -> bool:
     return state != IDLE or UPLINK.moved_latch != UPLINK.latches
 
 
-def wait() -> None:
-    while busy():
+def wait(pending: "Callable[[], bool]" = busy) -> None:
+    """Sleep while the video chip has yet to do something."""
+    game_io.set_alarm(_PATIENCE)
+    while pending():
         game_io.wait()
+        if game_io.alarm_rang():
+            try:
+                __import__("rp2_game.link_fault").link_fault.wait(pending)
+            except MemoryError:  # a loose wire must not end a game whose heap is full
+                game_io.set_alarm(_PATIENCE)
 
 
 def present(pictures: int = 0) -> None:
     """Show what has been drawn. The console's own screens do not count as the game's pictures."""
     wait()  # in case Ctrl-C cut the last wait short
-    submit(pictures)
-    wait()
+    try:
+        submit(pictures)
+        game_io.listen()
+        wait()
+    except KeyboardInterrupt:
+        __import__("rp2_game.link_fault").link_fault.settle()
+        raise
 
 
 def flip() -> None:

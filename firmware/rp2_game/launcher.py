@@ -1,9 +1,9 @@
 """Chooses what the console does at power-on."""
 
-from common.flash_map import FLASH, GAME_HEADER
-from common.game_image import GameHeader
+from common.flash_map import FLASH, GAME, GAME_HEADER, LARGEST_FLASH_BYTES
+from common.game_image import GAME_FORMAT, GAME_MAGIC, GameHeader
 from hal import game, game_io
-from rp2_game import buttons, library
+from rp2_game import buttons
 
 _SELECT = 128
 
@@ -11,15 +11,39 @@ _SELECT = 128
 def play() -> None:
     header = GameHeader(FLASH + GAME_HEADER)
     buttons.sample(game_io.buttons())
-    game.run(FLASH + header.code, header.code_bytes)
+    traceback = game.run(FLASH + header.code, header.code_bytes)
+    if traceback:
+        from rp2_game import report, screens
+
+        screens.show_error("THE GAME HAS CRASHED", report.without_firmware(traceback))
+
+
+def objection() -> str:
+    """Why the flash holds nothing to play, if so. A UF2 cut short can leave half a game under a header."""
+    from binascii import crc32
+
+    from kernel import view
+
+    header = GameHeader(FLASH + GAME_HEADER)
+    if header.magic != GAME_MAGIC:
+        return "NO GAME YET: RUN 'TWINBEAM DEPLOY'"
+    if header.format != GAME_FORMAT:
+        return f"THE GAME IS IN FORMAT {header.format}, BUT THIS FIRMWARE READS FORMAT {GAME_FORMAT}"
+    code, length = header.code, header.code_bytes
+    if GAME <= GAME + header.bundle_bytes <= code <= code + length <= LARGEST_FLASH_BYTES:
+        crc = crc32(view(FLASH + code, length), crc32(view(FLASH + GAME, header.bundle_bytes)))
+        if (crc ^ header.name ^ header.checksum) & 0xFFFFFFFF == 0:
+            return ""
+    return "NO WHOLE GAME: RUN 'TWINBEAM DEPLOY' AGAIN"
 
 
 def launch() -> None:
     if game_io.buttons() == _SELECT:
         return
-    if library.has_game():
-        play()
-    else:
+    reason = objection()
+    if reason:
         from rp2_game import test_card
 
-        test_card.show()
+        test_card.show(reason)
+    else:
+        play()

@@ -333,12 +333,12 @@ def plan_moves(most: int) -> bool:
 
 
 @routine
-def make_moves(list: int) -> None:
+def make_moves(list: int, channel: int) -> None:
     """Core 1's part, between the last line of one picture and the first of the next."""
     for i in range(POOL.move_count):
         move = Move(address(SCRATCH)) + i
         words = move.pages * (PAGE_BYTES // 4)
-        mover.copy_words(mover.CORE_1, page_address(move.to), page_address(move.source), words)
+        mover.copy_words(channel, page_address(move.to), page_address(move.source), words)
     for i in range(POOL.patch_count):
         patch = Patch(PATCHES) + i
         Ptr16(list)[patch.at] = patch.value

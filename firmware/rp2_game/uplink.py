@@ -149,7 +149,7 @@ def work() -> bool:
         UPLINK.drawing_frame = frame
         latch = UPLINK.latches
         if UPLINK.moved_latch != latch:
-            pool.make_moves(UPLINK.shown)
+            pool.make_moves(UPLINK.shown, mover.CORE_1)
             barrier()
             UPLINK.moved_latch = latch
         return True

@@ -9,8 +9,9 @@ from rp3_video import downlink, install, notice, tileset
 tileset.install_fonts(font.SMALL, font.LARGE)
 downlink.start(BUILD, flash.size() >> 20)
 install.read_stamp()
-notice.show("WAITING FOR THE GAME CHIP")
+notices = notice.Notices()
 video.start()
 while True:
     video.draw_picture()
     install.serve()
+    notices.update()

@@ -14,6 +14,10 @@ COMMANDS = {
     "emulate": "play a game on the real firmware images, on emulated chips",
     "import": "turn artists' files into a game's art, fonts and sounds",
     "check": "say whether a game fits and compiles for the boards",
+    "flash": "write the firmware to the boards",
+    "deploy": "send a game to the console, and start it",
+    "console": "watch, pause and inspect the game on the console",
+    "export": "make a UF2 and a zip of a game, to give away",
     "bench": "measure the console's speed",
 }
 INTERRUPTED = 130

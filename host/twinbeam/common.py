@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from common import motion_assets as motion_assets
     from common import pins as pins
     from common import score as score
+    from common import serial_line as serial_line
     from common import sound as sound
     from common import typeface as typeface
 

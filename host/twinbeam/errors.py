@@ -13,5 +13,9 @@ class ToolMissing(TwinbeamError):
     """A toolchain is not installed; the message says what to install."""
 
 
+class DeviceError(TwinbeamError):
+    """A board is missing, or does not do what it should."""
+
+
 class GameCrashed(TwinbeamError):
     """The game raised an exception; the message is its traceback."""

@@ -6,7 +6,7 @@ from silicon.bare_metal import CODE, DATA, RAM, SIO, STACKS, assemble, cycles, p
 from twinbeam import build
 from twinbeam.common import pins
 from twinbeam.emulator import Board, EmulatorError, EmulatorTimeout, ReplError, Rig
-from twinbeam.errors import ToolMissing
+from twinbeam.errors import ToolMissing, TwinbeamError
 
 WATCHDOG, PSM_FORCE_OFF = 0x40058000, 0x40010004
 
@@ -85,7 +85,7 @@ def test_bad_requests_are_refused(chip, tmp_path):
     with pytest.raises(EmulatorError, match="no pin GP30"):
         chip.drive(30, True)
     (tmp_path / "a.uf2").write_bytes(bytes(512))
-    with pytest.raises(EmulatorError, match="a.uf2 is not a UF2"):
+    with pytest.raises(TwinbeamError, match="a.uf2 is not a UF2"):
         Rig({"a": Board(tmp_path / "a.uf2")})
 
 

@@ -12,6 +12,14 @@ from twinbeam.build.tools import GCC, OBJCOPY, files_in, run
 
 _FLASH = "0x10000000"
 _RP2040_FAMILY = "0xe48bff56"
+# Of a USB port's names, Windows shows only the serial number, so the role goes before the chip's own.
+_SERIAL_NUMBER = """
+void __real_mp_usbd_port_get_serial_number(char *text);
+void __wrap_mp_usbd_port_get_serial_number(char *text) {{
+    __builtin_strcpy(text, "{prefix}");
+    __real_mp_usbd_port_get_serial_number(text + sizeof "{prefix}" - 1);
+}}
+"""
 
 
 def link_image(runtime: Runtime, role: str, staged: Path, region_bytes: int, out: Path) -> None:
@@ -25,6 +33,7 @@ def link_image(runtime: Runtime, role: str, staged: Path, region_bytes: int, out
     (staged / "image.c").write_text(
         f'{_frozen(runtime, staged)}\n#define {module} twinbeam_kernels\n#include "glue.c"\n'
         f'const char twinbeam_product[] = "Twinbeam {role}";\n'
+        + _SERIAL_NUMBER.format(prefix=f"TWINBEAM{role.upper()}")
     )
     shutil.copy(BOARDS / f"{role}.ld", staged / "chip.ld")
 
@@ -32,6 +41,7 @@ def link_image(runtime: Runtime, role: str, staged: Path, region_bytes: int, out
     image = staged / "image.o"
     run(GCC, *runtime.compile_arguments, "-c", staged / "image.c", "-o", image, cwd=runtime.build)
     libraries = (*runtime.link_arguments, "--specs=nano.specs", "-lm")
+    libraries += ("-Wl,--wrap=mp_usbd_port_get_serial_number",)
     layout = (f"-Wl,--defsym=__regions_size={region_bytes}", f"-L{staged}", f"-T{BOARDS / 'image.ld'}")
     outputs = ("-Xlinker", f"-Map={elf.with_suffix('.map')}", "-Wl,--strip-debug", f"-o{elf}")
     run(GCC, image, staged / "kernels.o", *libraries, *layout, *outputs, cwd=runtime.build)

@@ -4,19 +4,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from twinbeam.errors import TwinbeamError
-from twinbeam.player.options import game_folder
+from twinbeam.player.options import add_flash_argument, add_game_argument, game_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", type=Path, help="the folder that holds main.py")
-    parser.add_argument(
-        "--flash",
-        metavar="MB",
-        type=int,
-        choices=(2, 4, 8, 16),
-        default=2,
-        help="the boards' flash (default 2)",
-    )
+    add_game_argument(parser)
+    add_flash_argument(parser)
     parser.add_argument("--sheet", metavar="FILE.png", type=Path, help="write a contact sheet of all the art")
     parser.add_argument("--force", action="store_true", help="let the sheet replace a file that exists")
 
@@ -29,7 +22,7 @@ def main(options: Namespace) -> int:
     from twinbeam.check.sheet import write_sheet
 
     try:
-        game = Subject(folder, options.flash << 20)
+        game = Subject(folder, options.flash)
         findings = check_game(game)
         for finding in findings:
             print(f"{finding.verdict.value:5} {finding.topic:12} {finding.text}")

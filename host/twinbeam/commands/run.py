@@ -19,7 +19,8 @@ def main(options: Namespace) -> int:
 
     def power_on() -> Console:
         # An editor may have moved main.py away since the last time.
-        return Console(game_folder(game), saves=None if is_repeatable(options) else usual_save_file(game))
+        saves = None if is_repeatable(options) else usual_save_file(game)
+        return Console(game_folder(game), options.flash, saves=saves)
 
     if not options.headless:
         from twinbeam.player.editing import edit

@@ -1,38 +1,13 @@
-"""Reads the files that a firmware build leaves: UF2 images and ELF symbols."""
+"""Reads the symbols in a firmware build's ELF file."""
 
 import bisect
-import struct
 from collections.abc import Mapping
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from .errors import EmulatorError
-
 FLASH = 0x10000000
-_UF2_BLOCK = struct.Struct("<8sIII12x476s4x")
-_UF2_MAGIC = b"UF2\nWQ]\x9e"
-_NOT_FOR_FLASH = 1
-
-
-def read_uf2(path: Path) -> dict[int, bytearray]:
-    """The image's runs of bytes, by their offset in flash."""
-    image = path.read_bytes()
-    if not image or len(image) % _UF2_BLOCK.size:
-        raise EmulatorError(f"{path} is not a UF2 file: it is not made of 512-byte blocks")
-    runs: dict[int, bytearray] = {}
-    run, end = bytearray(), None
-    for magic, flags, address, length, payload in _UF2_BLOCK.iter_unpack(image):
-        if magic != _UF2_MAGIC:
-            raise EmulatorError(f"{path} is not a UF2 file: a block lacks the signature")
-        if flags & _NOT_FOR_FLASH:
-            continue
-        if address != end:
-            run = runs[address - FLASH] = bytearray()
-        run += payload[:length]
-        end = address + length
-    return runs
 
 
 class Symbols:

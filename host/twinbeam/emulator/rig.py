@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
+from ..uf2 import read_uf2
 from .chip import Board, Chip, check_pin
 from .errors import ChipFault, EmulatorError
-from .images import read_uf2
 from .node import Node, boot_rom
 
 Pin = tuple[str, int]

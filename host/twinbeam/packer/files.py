@@ -1,6 +1,7 @@
 """Which of a game's files the game itself can import or open."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 PC_ONLY_FOLDERS = {"art", "tests", "screenshots", "__pycache__", "venv", "node_modules"}
@@ -12,6 +13,7 @@ _PC_ONLY_SUFFIXES = {
     ".replay",
     ".notes",
 }
+_ASSET_SUFFIXES = {".png", ".pal", ".atlas", ".map", ".anim", ".solid", ".wav", ".bdf", ".md"}
 
 
 def is_scaffolding(name: str) -> bool:
@@ -26,11 +28,25 @@ def _is_for_the_board(folder: Path, name: str) -> bool:
     return not (is_scaffolding(name) or path.suffix.lower() in _PC_ONLY_SUFFIXES or is_world)
 
 
+def _is_for_players(folder: Path, name: str) -> bool:
+    is_asset = PurePosixPath(name).suffix.lower() in _ASSET_SUFFIXES and not name.startswith(".")
+    return is_asset or _is_for_the_board(folder, name)
+
+
 def game_files(game: Path) -> list[PurePosixPath]:
     """All but the art, the tests, and what is hidden."""
+    return _find(game, _is_for_the_board)
+
+
+def shipped_files(game: Path) -> list[PurePosixPath]:
+    """Those, what the packer reads, and the author's notes."""
+    return _find(game, _is_for_players)
+
+
+def _find(game: Path, is_wanted: Callable[[Path, str], bool]) -> list[PurePosixPath]:
     found = []
     for folder, inside, names in os.walk(game):
         inside[:] = [name for name in inside if name not in PC_ONLY_FOLDERS and not name.startswith(".")]
         relative = PurePosixPath(Path(folder).relative_to(game).as_posix())
-        found += [relative / name for name in names if _is_for_the_board(Path(folder), name)]
+        found += [relative / name for name in names if is_wanted(Path(folder), name)]
     return sorted(found)

@@ -28,8 +28,23 @@ class GameImage:
     def end(self) -> int:
         return self.code_offset + len(self.code)
 
+    def check_fit(self, flash_bytes: int, video_flash_bytes: int | None = None) -> None:
+        """A video chip with as much flash as the game chip always has room."""
+        if self.end > flash_bytes:
+            raise BundleError(
+                f"the game takes {self.end - flash_map.GAME} bytes of flash "
+                f"({len(self.bundle.data)} of them art); "
+                f"a board with {flash_bytes >> 20} MB has room for {flash_bytes - flash_map.GAME}"
+            )
+        if video_flash_bytes and flash_map.VIDEO_ART + len(self.bundle.video_art) > video_flash_bytes:
+            raise BundleError(
+                f"the backgrounds take {len(self.bundle.video_art)} bytes; a video board with "
+                f"{video_flash_bytes >> 20} MB has room for {video_flash_bytes - flash_map.VIDEO_ART}"
+            )
+
     def game_flash(self) -> dict[int, bytes]:
         """The game chip's parts by flash offset, in the order in which to write them."""
+        name = zlib.crc32(self.name.encode(errors="replace"))
         header = record_bytes(
             game_image.GameHeader,
             magic=game_image.GAME_MAGIC,
@@ -37,7 +52,8 @@ class GameImage:
             bundle_bytes=len(self.bundle.data),
             code=self.code_offset,
             code_bytes=len(self.code),
-            name=zlib.crc32(self.name.encode(errors="replace")),
+            name=name,
+            checksum=zlib.crc32(self.code, zlib.crc32(self.bundle.data)) ^ name,
         )
         return {
             flash_map.GAME: self.bundle.data,
@@ -64,12 +80,10 @@ def read_art(game: Path, flash_bytes: int) -> Bundle:
 def pack_game(game: Path, code: bytes, flash_bytes: int = flash_map.PICO_FLASH_BYTES) -> GameImage:
     """Raises BundleError if the art is broken or the game does not fit."""
     image = GameImage(pack_bundle(read_art(game, flash_bytes)), code, game.resolve().name)
-    if image.end > flash_bytes:
-        raise BundleError(
-            f"{game}: the game takes {image.end - flash_map.GAME} bytes of flash "
-            f"({len(image.bundle.data)} of them art); "
-            f"a board with {flash_bytes >> 20} MB has room for {flash_bytes - flash_map.GAME}"
-        )
+    try:
+        image.check_fit(flash_bytes)
+    except BundleError as error:
+        raise BundleError(f"{game}: {error}") from None
     return image
 
 

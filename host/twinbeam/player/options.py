@@ -11,11 +11,23 @@ _CONTROLS = """In a window: arrows or WASD steer, Z or Space is A, X is B, Enter
 SELECT, F11 fills the screen and Esc quits; under `run`, F1 lists more. Gamepads work too."""
 
 
-def add_play_arguments(parser: ArgumentParser) -> None:
+def add_game_argument(parser: ArgumentParser, optional: bool = False) -> None:
+    meaning = "the folder that holds main.py, or a zip of it"
+    parser.add_argument("game", metavar="GAME", type=Path, nargs="?" if optional else None, help=meaning)
+
+
+def add_flash_argument(parser: ArgumentParser) -> None:
+    """The option's value is in bytes."""
+    meaning = "the size of the boards' flash: 2 (the default), 4, 8 or 16"
+    parser.add_argument("--flash", metavar="MB", type=_flash_bytes, default="2", help=meaning)
+
+
+def add_play_arguments(parser: ArgumentParser, game_is_optional: bool = False) -> None:
     parser.epilog = _CONTROLS
-    parser.add_argument("game", metavar="GAME", type=Path, help="the folder that holds main.py")
+    add_game_argument(parser, game_is_optional)
+    add_flash_argument(parser)
     parser.add_argument("--frames", metavar="N", type=_picture_number, help="stop after picture N")
-    parser.add_argument("--shot", metavar="FILE.png", type=_shot_path, help="save the last picture")
+    parser.add_argument("--shot", metavar="FILE.png", type=shot_path, help="save the last picture")
     parser.add_argument(
         "--press",
         metavar="BUTTON@FIRST[-LAST]",
@@ -40,12 +52,22 @@ def is_repeatable(options: Namespace) -> bool:
 
 
 def game_folder(path: Path) -> Path:
+    if path.suffix.lower() == ".zip" and path.is_file():
+        from twinbeam.packer.archive import unpack
+
+        return unpack(path)
     folder = path.parent if path.name == "main.py" else path
     if not folder.exists():
         raise TwinbeamError(f"{folder}: no such folder")
     if not (folder / "main.py").is_file():
         raise TwinbeamError(f"{folder} is not a game: a game is a folder with a main.py")
     return folder
+
+
+def _flash_bytes(text: str) -> int:
+    if text not in ("2", "4", "8", "16"):
+        raise ArgumentTypeError(f"{text!r} is not 2, 4, 8 or 16")
+    return int(text) << 20
 
 
 def _picture_number(text: str) -> int:
@@ -61,7 +83,7 @@ def _replay(text: str) -> Replay:
         raise ArgumentTypeError(str(error)) from None
 
 
-def _shot_path(text: str) -> Path:
+def shot_path(text: str) -> Path:
     """The suffix keeps a slip of the hand from overwriting a game's source."""
     if Path(text).suffix.lower() != ".png":
         raise ArgumentTypeError(f"{text!r} must end in .png")

@@ -7,5 +7,6 @@ def start() -> None:
     """The console drives the link."""
 
 
-def run(code: int, length: int) -> None:
+def run(code: int, length: int) -> str:
     BOARD.run_game()
+    return ""  # a crash is raised instead

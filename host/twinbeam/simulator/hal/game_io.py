@@ -1,9 +1,29 @@
 """What the game chip's core 0 asks of the hardware."""
 
+from rp2_game.uplink import UPLINK
 from twinbeam.simulator.board import BOARD
 
 wait = BOARD.wait
 report = BOARD.report
+
+_alarm = 0
+
+
+def set_alarm(frames: int) -> None:
+    global _alarm
+    _alarm = UPLINK.frames + frames
+
+
+def alarm_rang() -> bool:
+    return UPLINK.frames >= _alarm
+
+
+def set_listening(on: bool) -> None:
+    """A simulated chip has no USB."""
+
+
+def listen() -> None:
+    pass
 
 
 def buttons() -> int:

@@ -1,0 +1,35 @@
+"""This chip's end of `twinbeam deploy`. It can write a game, and nothing else."""
+
+from binascii import crc32
+
+from common import storage
+from common.flash_map import FLASH, GAME_HEADER, SECTOR
+from common.game_image import GAME_FORMAT
+from hal import flash
+from kernel import view
+from rp2_game import link_fault
+from rp2_game.uplink import UPLINK
+
+
+def describe() -> list[int]:
+    """The format of games, this chip's flash size, and the video chip's: 0 if it does not answer."""
+    return [GAME_FORMAT, flash.size(), 0 if link_fault.diagnosis() else UPLINK.status.flash_megabytes << 20]
+
+
+def checksums(offset: int, length: int) -> list[int]:
+    """One for each sector, or for the part of the last."""
+    return [
+        crc32(view(FLASH + offset + start, min(SECTOR, length - start))) for start in range(0, length, SECTOR)
+    ]
+
+
+def forget_game() -> None:
+    storage.erase(GAME_HEADER)
+
+
+def store(offset: int, data: bytes, checksum: int) -> bool:
+    """Write one sector, and say whether it reads back."""
+    if offset < GAME_HEADER:
+        raise ValueError(f"{offset} is not in the game's part of the flash")
+    storage.write(offset, data)
+    return checksums(offset, len(data)) == [checksum]

@@ -1,0 +1,40 @@
+"""`twinbeam deploy`."""
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from twinbeam.device.options import add_port_argument
+from twinbeam.player.options import add_game_argument, game_folder
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game_argument(parser)
+    add_port_argument(parser)
+    parser.add_argument("--console", action="store_true", help="stay connected, as `twinbeam console` does")
+
+
+def main(options: Namespace) -> int:
+    started = time.monotonic()
+    game = game_folder(options.game)  # before the slow imports
+    from rich.progress import track
+
+    from twinbeam.common import flash_map
+    from twinbeam.device.connection import Connection
+    from twinbeam.device.deploy import deploy
+    from twinbeam.packer.code import pack_code
+    from twinbeam.packer.image import pack_game
+
+    image = pack_game(game, pack_code(game), flash_map.LARGEST_FLASH_BYTES)  # the boards give the real size
+    progress = partial(track, description="Sending", transient=True, disable=not sys.stdout.isatty())
+    with Connection.open(options.port) as board:
+        sent = deploy(board, image, lambda text: print(f"twinbeam: {text}", file=sys.stderr), progress)
+        total = sum(map(len, image.game_flash().values()))
+        seconds = time.monotonic() - started
+        print(f"{game.resolve().name} has started; sent {sent:,} of {total:,} bytes in {seconds:.1f} s.")
+        if options.console:
+            from twinbeam.device.keyboard import attach
+
+            attach(board)
+    return 0

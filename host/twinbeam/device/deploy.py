@@ -1,0 +1,79 @@
+"""Puts a packed game into the game chip's flash, so that a cut at any moment leaves a whole game or none."""
+
+import zlib
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from twinbeam import chips
+from twinbeam.common import flash_map, game_image
+from twinbeam.device.connection import Connection
+from twinbeam.errors import DeviceError
+from twinbeam.packer.image import GameImage
+
+Sector = tuple[int, bytes]
+Progress = Callable[[Sequence[Sector]], Iterable[Sector]]
+Receiver = Callable[..., Any]  # calls a function of rp2_game/receiver.py, given its name and arguments
+
+_ASKED_AT_ONCE = 128 * flash_map.SECTOR
+_PRELUDE = """import binascii, deflate, io
+from rp2_game import receiver
+unpack = lambda text: deflate.DeflateIO(io.BytesIO(binascii.a2b_base64(text))).read()
+"""
+
+
+def deploy(
+    board: Connection, image: GameImage, warn: Callable[[str], None], progress: Progress = iter
+) -> int:
+    """Send the game and start it. Returns the number of bytes that had to be sent."""
+    with board.stopped():
+        identity = board.identity()
+        if identity is None or identity.role != chips.GAME:
+            what = "the video board" if identity else "not running Twinbeam"
+            raise DeviceError(f"{board.name} is {what}; a game goes to a board flashed with --role game")
+        board.soft_reset()
+        board.execute(_PRELUDE)
+
+        def receiver(function: str, *arguments: int | bytes) -> Any:
+            return board.evaluate(f"receiver.{function}({', '.join(map(_typed, arguments))})")
+
+        return send(receiver, image, warn, progress)
+
+
+def _typed(argument: int | bytes) -> str:
+    """As text, so that Ctrl-C works throughout; compressed, as the board inflates faster than it reads."""
+    if isinstance(argument, int):
+        return str(argument)
+    return f"unpack({b64encode(zlib.compress(argument, 9, wbits=12))!r})"
+
+
+def send(receiver: Receiver, image: GameImage, warn: Callable[[str], None], progress: Progress = iter) -> int:
+    game_format, game_flash_bytes, video_flash_bytes = receiver("describe")
+    if game_format != game_image.GAME_FORMAT:
+        raise DeviceError(
+            f"the board reads games in format {game_format}, not {game_image.GAME_FORMAT}; "
+            "run `twinbeam flash` first"
+        )
+    image.check_fit(game_flash_bytes, video_flash_bytes or None)
+    if not video_flash_bytes:
+        warn("the video chip does not answer, so the game will wait for it; `twinbeam console` says more")
+    parts = image.game_flash()
+    sectors = [sector for offset, data in parts.items() for sector in _changed(receiver, offset, data)]
+    if not sectors:
+        return 0
+    if sectors[-1][0] != flash_map.GAME_HEADER:
+        sectors.append((flash_map.GAME_HEADER, parts[flash_map.GAME_HEADER]))
+    receiver("forget_game")
+    for offset, data in progress(sectors):
+        if not receiver("store", offset, data, zlib.crc32(data)):
+            raise DeviceError(f"the flash at {offset:#x} did not keep what was written; deploy again")
+    return sum(len(data) for _, data in sectors)
+
+
+def _changed(receiver: Receiver, offset: int, data: bytes) -> list[Sector]:
+    held = []
+    for start in range(0, len(data), _ASKED_AT_ONCE):
+        held += receiver("checksums", offset + start, min(_ASKED_AT_ONCE, len(data) - start))
+    size = flash_map.SECTOR
+    sectors = [(offset + start, data[start : start + size]) for start in range(0, len(data), size)]
+    return [sector for sector, crc in zip(sectors, held, strict=True) if zlib.crc32(sector[1]) != crc]

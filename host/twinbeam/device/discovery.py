@@ -1,0 +1,65 @@
+"""Finds boards by what the system already knows of them: nothing is opened to see what it is."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from serial.tools import list_ports
+
+from twinbeam import chips
+from twinbeam.errors import DeviceError
+
+_MICROPYTHON_ON_RP2 = (0x2E8A, 0x0005)
+_FAT = {"vfat", "msdos", "fat"}  # as Linux, macOS and Windows call it
+
+
+@dataclass(frozen=True)
+class Port:
+    url: str
+    role: str
+    chip: str  # its flash chip's serial number, which no firmware changes
+
+
+def ports() -> list[Port]:
+    """Those of boards that run Twinbeam, whose serial numbers start with their role."""
+    return [
+        Port(port.device, role, number.removeprefix(prefix))
+        for port in sorted(list_ports.comports())
+        for role in chips.ROLES
+        if (port.vid, port.pid) == _MICROPYTHON_ON_RP2
+        and (number := (port.serial_number or "").upper()).startswith(prefix := f"TWINBEAM{role.upper()}")
+    ]
+
+
+def game_port() -> str:
+    found = ports()
+    urls = [port.url for port in found if port.role == chips.GAME]
+    if len(urls) > 1:
+        raise DeviceError(f"there are {len(urls)} game boards; choose one with --port: {', '.join(urls)}")
+    if urls:
+        return urls[0]
+    if found:
+        raise DeviceError("only the video board is plugged in; plug in the game board's USB port")
+    raise DeviceError(
+        "no game board found; plug in its USB port, with a cable that carries data. "
+        "A new board first needs `twinbeam flash --role game`"
+    )
+
+
+def is_boot_drive(folder: Path) -> bool:
+    try:
+        return b"Board-ID: RPI-RP2" in (folder / "INFO_UF2.TXT").read_bytes()
+    except OSError:  # someone else's disk, or one that has just gone
+        return False
+
+
+def drives() -> list[Path]:
+    """Those of RP2040s in BOOTSEL mode."""
+    mounts = [Path(part.mountpoint) for part in psutil.disk_partitions() if part.fstype.lower() in _FAT]
+    return sorted(filter(is_boot_drive, mounts))
+
+
+def mounting_advice() -> str:
+    """Linux mounts a drive only if a desktop asks it to."""
+    disk = Path("/dev/disk/by-label/RPI-RP2")
+    return f". Its drive is there, but not mounted: run `udisksctl mount -b {disk}`" if disk.exists() else ""

@@ -1,0 +1,36 @@
+"""No chip holds a whole picture, so the simulator draws it again from the game chip's memory."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from twinbeam.common import flash_map
+from twinbeam.errors import DeviceError
+from twinbeam.picture import Picture
+from twinbeam.simulator.console import Console
+
+PARTS = 5  # as rp2_game/report.py lists them
+_FRAMES = 10  # for the mirror and the tileset to reach the simulated video chip
+
+
+def redraw(parts: Sequence[bytes]) -> Picture:
+    *memory, tileset, world = parts
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "main.py").write_text("import gfx\ngfx.flip()\n")
+        with Console(Path(folder), flash_map.LARGEST_FLASH_BYTES) as console:
+            console.step()
+            places = console.firmware("rp2_game.report").picture_parts()[: len(memory)]
+            if list(map(len, places)) != list(map(len, memory)):
+                raise DeviceError("the board's firmware is not this version's; run `twinbeam flash`")
+            for place, part in zip(places, memory, strict=True):
+                place[:] = part
+            mirror = console.firmware("common.mirror").MIRROR
+            mirror.job.token = 0
+            art = flash_map.VIDEO_ART
+            console.video_board.nor.preload(
+                {art + mirror.scene.tileset: tileset, art + mirror.scene.map: world}
+            )
+            console.reset_video()
+            for _ in range(_FRAMES):
+                console.run_frame()
+            return console.picture
