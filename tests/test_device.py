@@ -8,10 +8,10 @@ import re
 
 import numpy as np
 import pytest
-from boards import connect, image_of, simulated_picture, small_game
 from games import assert_same_picture
 from PIL import Image
 
+from boards import connect, image_of, simulated_picture, small_game
 from twinbeam.common import serial_line
 from twinbeam.device.connection import Connection
 from twinbeam.device.deploy import deploy

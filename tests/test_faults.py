@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 import pytest
-from boards import connect, image_of, simulated_picture, small_game
 from games import assert_same_picture
 
+from boards import connect, image_of, simulated_picture, small_game
 from twinbeam.common import flash_map, link, pins
 from twinbeam.device.connection import NoAnswer
 from twinbeam.device.deploy import deploy
