@@ -3,6 +3,7 @@
 from common.flash_map import FLASH, GAME, GAME_HEADER, LARGEST_FLASH_BYTES
 from common.game_image import GAME_FORMAT, GAME_MAGIC, GameHeader
 from hal import game, game_io
+from kernel import view
 from rp2_game import buttons
 
 _SELECT = 128
@@ -21,8 +22,6 @@ def play() -> None:
 def objection() -> str:
     """Why the flash holds nothing to play, if so. A UF2 cut short can leave half a game under a header."""
     from binascii import crc32
-
-    from kernel import view
 
     header = GameHeader(FLASH + GAME_HEADER)
     if header.magic != GAME_MAGIC:

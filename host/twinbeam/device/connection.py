@@ -102,7 +102,8 @@ class Connection:
         return data
 
     def _no_answer(self) -> NoAnswer:
-        return NoAnswer(f"{self.name} does not answer")
+        last = f"; it last sent {bytes(self._unread[-200:])!r}" if self._unread else ""
+        return NoAnswer(f"{self.name} does not answer{last}")
 
     def read_until(self, ending: bytes, seconds: float = _PATIENCE) -> bytes:
         """What comes before `ending`."""

@@ -8,6 +8,9 @@ const ROM_END = 0x4000;
 const SET_LINE_CODING = 0x20;
 const LINE_CODING_1200_8N1 = Uint8Array.of(0xb0, 0x04, 0, 0, 0, 0, 8);
 const CONTROL_TRANSFER_NANOS = 2e6;
+const FRAME_NANOS = 1e6;
+const SOF_RD = 0x48;
+const INTR_DEV_SOF = 1 << 17;
 
 class Usb extends Borrowed {
   constructor(chip) {
@@ -17,11 +20,13 @@ class Usb extends Borrowed {
     this.connected = false;
     this.room = 0; // In the buffer that the device has offered for serial data
     this.controlData = null;
+    this.frames = chip.clock.createAlarm(() => this.startFrame());
     this.cdc = new USBCDC(this.peripheral);
     this.cdc.onSerialData = (bytes) => this.serial.receive(bytes);
     this.cdc.onDeviceConnected = () =>
       this.later(() => {
         this.connected = true;
+        this.frames.schedule(FRAME_NANOS);
         this.offer();
       });
     this.peripheral.onEndpointRead = (endpoint, size) => {
@@ -33,6 +38,23 @@ class Usb extends Borrowed {
         this.offer();
       }
     };
+  }
+
+  /** TinyUSB counts these, to send what was written before the port was opened. */
+  startFrame() {
+    const { peripheral } = this;
+    peripheral.sofFrameNumber++;
+    peripheral.intRaw |= INTR_DEV_SOF;
+    peripheral.checkInterrupts();
+    this.frames.schedule(FRAME_NANOS);
+  }
+
+  read(offset) {
+    if (offset === SOF_RD) {
+      this.peripheral.intRaw &= ~INTR_DEV_SOF;
+      this.peripheral.checkInterrupts();
+    }
+    return super.read(offset);
   }
 
   later(action) {
