@@ -81,3 +81,10 @@ def descend(depth):
 print(descend(1))
 """)
     assert 20 <= int(printed) < 100
+
+
+def test_a_touch_at_1200_baud_enters_bootsel(chip):
+    chip.exec("pass")
+    chip.serial.touch_1200_baud()
+    chip.rig.run(0.5)
+    assert chip.status.state == "bootsel"

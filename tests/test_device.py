@@ -11,10 +11,11 @@ import pytest
 from games import assert_same_picture
 from PIL import Image
 
-from boards import connect, image_of, simulated_picture, small_game
+from boards import connect, simulated_picture, small_game
 from twinbeam.common import serial_line
 from twinbeam.device.connection import Connection
 from twinbeam.device.deploy import deploy
+from twinbeam.device.packing import prepare
 from twinbeam.device.terminal import Terminal
 from twinbeam.emulator.machine import Machine
 from twinbeam.picture import to_rgb
@@ -64,7 +65,7 @@ def folder(tmp_path_factory):
 
 
 def start(board, folder, source):
-    sent = deploy(board, image_of(small_game(folder, source)), pytest.fail)
+    sent = deploy(board, prepare(small_game(folder, source)), pytest.fail)
     board.read_until(b"running")
     return sent
 

@@ -141,7 +141,7 @@ def test_a_power_cut_in_a_deploy(game, tmp_path, operation):
             chip.cut_power_at_flash_operation(1)
         board = connect(chip)
         with pytest.raises(NoAnswer):
-            deploy(board, new, print, cut)
+            deploy(board, lambda size: new, print, cut)
         assert chip.status.state == "off"
         chip.power_on()
         said = chip.serial.read_until(b"\n", timeout=0.3).strip()

@@ -17,7 +17,7 @@ from serial.tools.list_ports_common import ListPortInfo
 
 from twinbeam.cli import main
 from twinbeam.common import flash_map
-from twinbeam.device import discovery, flasher
+from twinbeam.device import discovery, flasher, packing
 from twinbeam.device.connection import Connection, Identity
 from twinbeam.device.terminal import Terminal
 from twinbeam.packer import archive
@@ -265,6 +265,18 @@ def test_an_exported_zip_is_the_same_game_and_nothing_private(tmp_path, own_cach
     capsys.readouterr()
     assert main(["run", str(game / "my game.zip"), "--headless", "--frames", "1"]) == 0
     assert capsys.readouterr().out == "True one\n"
+
+
+def test_a_deploy_packs_the_art_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr(packing, "cache_dir", lambda: tmp_path / "cache")
+    game = make_game(tmp_path / "game", "a = 1", random_bundle(0))
+    first = packing.prepare(game)(0)
+    with monkeypatch.context() as patch:
+        patch.setattr(packing, "pack_bundle", pytest.fail)
+        second = packing.prepare(make_game(game, "a = 2"))(0)
+    assert second.bundle.data == first.bundle.data and second.code != first.code
+    (game / "game.pal").write_bytes(bytes(768))
+    assert packing.prepare(game)(0).game_flash() == pack_game(game, second.code).game_flash()
 
 
 def test_zips_that_are_not_games_are_refused(tmp_path, own_cache, monkeypatch, capsys):

@@ -43,7 +43,7 @@ def console(games):
 
 def deploy(console, image):
     receiver = console.firmware("rp2_game.receiver")
-    return send(lambda name, *arguments: getattr(receiver, name)(*arguments), image, pytest.fail)
+    return send(lambda name, *arguments: getattr(receiver, name)(*arguments), lambda size: image, pytest.fail)
 
 
 def holds(nor, parts):

@@ -20,19 +20,16 @@ def main(options: Namespace) -> int:
     game = game_folder(options.game)  # before the slow imports
     from rich.progress import track
 
-    from twinbeam.common import flash_map
     from twinbeam.device.connection import Connection
     from twinbeam.device.deploy import deploy
-    from twinbeam.packer.code import pack_code
-    from twinbeam.packer.image import pack_game
+    from twinbeam.device.packing import prepare
 
-    image = pack_game(game, pack_code(game), flash_map.LARGEST_FLASH_BYTES)  # the boards give the real size
+    image_for = prepare(game)
     progress = partial(track, description="Sending", transient=True, disable=not sys.stdout.isatty())
     with Connection.open(options.port) as board:
-        sent = deploy(board, image, lambda text: print(f"twinbeam: {text}", file=sys.stderr), progress)
-        total = sum(map(len, image.game_flash().values()))
+        sent = deploy(board, image_for, lambda text: print(f"twinbeam: {text}", file=sys.stderr), progress)
         seconds = time.monotonic() - started
-        print(f"{game.resolve().name} has started; sent {sent:,} of {total:,} bytes in {seconds:.1f} s.")
+        print(f"{game.resolve().name} has started; sent {sent:,} changed bytes in {seconds:.1f} s.")
         if options.console:
             from twinbeam.device.keyboard import attach
 

@@ -8,8 +8,8 @@ from typing import Any
 from twinbeam import chips
 from twinbeam.common import flash_map, game_image
 from twinbeam.device.connection import Connection
+from twinbeam.device.packing import ImageFor
 from twinbeam.errors import DeviceError
-from twinbeam.packer.image import GameImage
 
 Sector = tuple[int, bytes]
 Progress = Callable[[Sequence[Sector]], Iterable[Sector]]
@@ -23,7 +23,7 @@ unpack = lambda text: deflate.DeflateIO(io.BytesIO(binascii.a2b_base64(text))).r
 
 
 def deploy(
-    board: Connection, image: GameImage, warn: Callable[[str], None], progress: Progress = iter
+    board: Connection, image_for: ImageFor, warn: Callable[[str], None], progress: Progress = iter
 ) -> int:
     """Send the game and start it. Returns the number of bytes that had to be sent."""
     with board.stopped():
@@ -37,7 +37,7 @@ def deploy(
         def receiver(function: str, *arguments: int | bytes) -> Any:
             return board.evaluate(f"receiver.{function}({', '.join(map(_typed, arguments))})")
 
-        return send(receiver, image, warn, progress)
+        return send(receiver, image_for, warn, progress)
 
 
 def _typed(argument: int | bytes) -> str:
@@ -47,13 +47,16 @@ def _typed(argument: int | bytes) -> str:
     return f"unpack({b64encode(zlib.compress(argument, 9, wbits=12))!r})"
 
 
-def send(receiver: Receiver, image: GameImage, warn: Callable[[str], None], progress: Progress = iter) -> int:
+def send(
+    receiver: Receiver, image_for: ImageFor, warn: Callable[[str], None], progress: Progress = iter
+) -> int:
     game_format, game_flash_bytes, video_flash_bytes = receiver("describe")
     if game_format != game_image.GAME_FORMAT:
         raise DeviceError(
             f"the board reads games in format {game_format}, not {game_image.GAME_FORMAT}; "
             "run `twinbeam flash` first"
         )
+    image = image_for(game_flash_bytes)
     image.check_fit(game_flash_bytes, video_flash_bytes or None)
     if not video_flash_bytes:
         warn("the video chip does not answer, so the game will wait for it; `twinbeam console` says more")

@@ -13,7 +13,10 @@ _PC_ONLY_SUFFIXES = {
     ".replay",
     ".notes",
 }
-_ASSET_SUFFIXES = {".png", ".pal", ".atlas", ".map", ".anim", ".solid", ".wav", ".bdf", ".md"}
+_ASSET_SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pal", ".atlas", ".map", ".anim", ".solid"),
+    *(".wav", ".notes", ".bdf", ".md"),
+}
 
 
 def is_scaffolding(name: str) -> bool:
@@ -29,7 +32,7 @@ def _is_for_the_board(folder: Path, name: str) -> bool:
 
 
 def _is_for_players(folder: Path, name: str) -> bool:
-    is_asset = PurePosixPath(name).suffix.lower() in _ASSET_SUFFIXES and not name.startswith(".")
+    is_asset = PurePosixPath(name).suffix.lower() in _ASSET_SUFFIXES and not is_scaffolding(name)
     return is_asset or _is_for_the_board(folder, name)
 
 
