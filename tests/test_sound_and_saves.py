@@ -152,6 +152,13 @@ for call in (
     assert chip.exec("gc.collect()" + source).splitlines() == lines and len(lines) == 7
 
 
+def test_neither_a_game_nor_the_firmware_reaches_the_saves(game):
+    uf2 = np.frombuffer(build.images()[GAME].uf2.read_bytes(), "<u4").reshape(-1, 128)
+    addresses, lengths = uf2[:, 3], uf2[:, 4]
+    assert (addresses + lengths).max() <= flash_map.FLASH + flash_map.SAVES
+    assert min(pack_game(game, pack_code(game)).game_flash()) >= flash_map.SAVES + flash_map.SAVES_BYTES
+
+
 def test_saves_survive_power_cuts_and_open_in_the_simulator(chip, game):
     with DirectConsole(game) as console:
         save, area = console.firmware("save"), console.game_board.nor.cells[flash_map.SAVES :]
