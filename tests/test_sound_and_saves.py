@@ -116,7 +116,12 @@ time.sleep_ms(40)"""
 @pytest.mark.parametrize("way_out", ["error", "soft reset"])
 def test_the_sound_stops_on_every_way_out(chip, way_out):
     if way_out == "error":
-        assert "ZeroDivisionError" in chip.exec("from rp2_game.launcher import play\nplay()")
+        chip.serial.start("from rp2_game.launcher import play\nplay()")
+        chip.serial.read_until(b"ZeroDivisionError", timeout=0.5)
+        chip.rig.run(0.01)
+        chip.serial.write(b"\x03")  # the crash's screen waits for the video chip
+        with pytest.raises(EmulatorError, match="KeyboardInterrupt"):
+            chip.serial.finish(timeout=0.5)
     else:
         chip.exec('snd.music("long")\ntime.sleep_ms(40)')
         chip.serial.write(b"\x04")
