@@ -33,7 +33,7 @@ from rp2_game.text_font import FONT as _BUILT_IN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeAlias
 
     from framebuf import FrameBuffer
@@ -102,6 +102,7 @@ def copy(bitmap: "Bitmap") -> "Canvas":
     """A new canvas with the pixels of a bitmap."""
     made = Canvas(*_gfx.size(_id_of(bitmap)))
     made.blit(bitmap, 0, 0)
+    made.clean()
     return made
 
 
@@ -128,6 +129,15 @@ class Canvas:
 
     def __exit__(self, *exception: object) -> None:
         self.free()
+
+    def painted(self, paint: "Callable[[Canvas], object]") -> "Canvas":
+        """Call `paint(self)` and return the canvas; if that raises, free it."""
+        try:
+            paint(self)
+        except Exception:
+            self.free()
+            raise
+        return self
 
     def free(self) -> None:
         """Give the pages back to the pool. A picture that already has the canvas still shows it."""

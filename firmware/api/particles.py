@@ -87,6 +87,12 @@ class Particles:
         while _kernels.plot(self._memory.id, self._count, onto.id, x, y, self._side, self._shades):
             _recover(onto.width, onto.height)
 
+    def copy(self) -> "Particles":
+        twin = Particles(self._capacity, 0, 0, self._side, self._shades)
+        twin._memory.blit(self._memory, 0, 0)
+        twin._ax, twin._ay, twin._count = self._ax, self._ay, self._count
+        return twin
+
     def clear(self) -> None:
         """End them all."""
         self._count = 0

@@ -11,7 +11,7 @@ PAIRS  like RUNS, but a run of pixels holds one byte for every two: their place 
        The halfword before a row counts the halfwords back from the row to its table.
 """
 
-from kernel import Ptr8, Ptr16, address, inline, kernel, ladder, lsr, routine
+from kernel import Ptr8, Ptr16, address, inline, kernel, ladder, lsr, opaque, routine
 
 KEYED = 0
 SOLID = 1
@@ -65,6 +65,7 @@ def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
 @inline
 def copy_pixels(to: Ptr8, source: Ptr8, count: int) -> None:
     while count > 0:
+        to, source = opaque(to), opaque(source)
         for i in ladder(min(count, _A_PASS), _A_PASS):
             to[i] = source[i]
         to += _A_PASS

@@ -3,7 +3,7 @@
 from common import bitmap
 from common.bitmap import FLIP_H, FLIP_V, KEYED, RUNS, SOLID
 from common.memory import copy
-from kernel import Bytes, Ptr8, Ptr16, Rounded, address, below, inline, kernel, ladder, routine
+from kernel import Bytes, Ptr8, Ptr16, Rounded, address, below, inline, kernel, ladder, opaque, routine
 from rp2_game import canvas_pen as pen
 from rp2_game import canvas_store as store
 from rp2_game import library
@@ -74,14 +74,13 @@ def _fetch(source: Source, y: int, left: int, count: int, flags: int, private: b
 def _keyed(to: Ptr8, source: Ptr8, count: int, rows: int, step: int, key: int) -> None:
     width = PEN.width
     for x in range(0, count, _A_PASS):
-        out, pixels, part = to + x, source + x, min(count - x, _A_PASS)
+        out, pixels, part = opaque(to + x), opaque(source + x), min(count - x, _A_PASS)
         for _ in range(rows):
             for i in ladder(part, _A_PASS):
                 index = pixels[i]
                 if index != key:
                     out[i] = index
-            out += width
-            pixels += step
+            out, pixels = opaque(out + width), opaque(pixels + step)
 
 
 @routine

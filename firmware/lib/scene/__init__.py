@@ -1,0 +1,161 @@
+"""Objects that draw themselves. Each kind has a module of its own, to spare the heap. See docs/scene.md."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, Self, TypeAlias, TypeVar
+
+    from phy import Actor
+
+    # A function from a bitmap to a new canvas, alone or in a tuple with its other arguments.
+    Modification: TypeAlias = "Callable[[Any], Any] | tuple[Any, ...]"
+    Part = TypeVar("Part", bound="Renderable")
+
+
+class Renderable:
+    """A kind of your own needs `paint` and `size`."""
+
+    x: float = 0
+    y: float = 0
+    layer: float = 0
+    drawn = True
+    _actor: "Actor | None" = None
+
+    def __init__(self, x: float = 0, y: float = 0, layer: float = 0) -> None:
+        self.x, self.y, self.layer = x, y, layer
+
+    def paint(self, x: float, y: float) -> None:
+        """Make the calls to `gfx` that show it with its top left corner at this place on the screen."""
+        raise NotImplementedError(type(self).__name__ + " needs a paint(x, y) method")
+
+    def size(self) -> tuple[float, float]:
+        raise NotImplementedError(type(self).__name__ + " needs a size() method")
+
+    def update(self) -> None:
+        """Let a frame pass."""
+
+    def draw(self, dx: float = 0, dy: float = 0) -> None:
+        """Show it in this picture, moved by an offset. If attached, the actor's place is the offset."""
+        if not self.drawn:
+            return
+        if self._actor is not None:
+            if not self._actor.active:
+                return
+            _, dx, dy, _ = self._locate(self._actor)
+        self.paint(self.x + dx, self.y + dy)
+
+    def move_to(self, x: float, y: float) -> None:
+        self.x, self.y = x, y
+
+    def shift(self, dx: float, dy: float) -> None:
+        self.move_to(self.x + dx, self.y + dy)
+
+    def undraw(self) -> None:
+        """Stop showing it, and take it out of any composite. Adding it to one shows it again."""
+        self.drawn = False
+
+    def attach(self, actor: "Actor", x: float = 0, y: float = 0) -> "Self":
+        """Follow a `phy` actor, at (x, y) from the corner of its image, for as long as that is active."""
+        import phy
+
+        if not isinstance(actor, phy.Actor):
+            raise TypeError("attach() takes a phy.Actor, not " + type(actor).__name__)
+        self._actor, self._locate = actor, phy.sprite
+        self.move_to(x, y)
+        return self
+
+    def detach(self) -> None:
+        """Stay where the actor is now, in the actor's own coordinates."""
+        if self._actor is not None and self._actor.active:
+            self.shift(self._actor.x, self._actor.y)
+        self._actor = None
+
+    def copy(self) -> "Self":
+        """One like it, which can be changed, modified and freed by itself."""
+        twin = object.__new__(type(self))
+        for name, value in self.__dict__.items():
+            setattr(twin, name, value)
+        return twin
+
+    def modify(self, *modifications: "Modification") -> "Self":
+        """Pass its bitmaps through these functions, first to last."""
+        raise TypeError("a " + type(self).__name__ + " has no bitmap to modify")
+
+    def free(self) -> None:
+        """Undraw it for good, and free the canvases that it made."""
+        self.undraw()
+
+
+class Group(Renderable):
+    """What the kinds that hold `parts` have in common."""
+
+    parts: "list[Any]"
+
+    def copy(self) -> "Self":
+        twin = super().copy()
+        twin.parts = [part.copy() for part in self.parts]
+        return twin
+
+    def modify(self, *modifications: "Modification") -> "Self":
+        for part in self.parts:
+            part.modify(*modifications)
+        return self
+
+    def free(self) -> None:
+        for part in self.parts:
+            part.free()
+        self.undraw()
+
+
+class Composite(Group):
+    """Parts that move as one, drawn from the lowest layer up, and within a layer as they were added."""
+
+    def __init__(
+        self, parts: "Iterable[Renderable]" = (), x: float = 0, y: float = 0, layer: float = 0
+    ) -> None:
+        super().__init__(x, y, layer)
+        self.parts = []
+        for part in parts:
+            self.add(part)
+
+    def add(self, part: "Part") -> "Part":
+        if not isinstance(part, Renderable):
+            raise TypeError("a part must be a scene.Renderable, not " + type(part).__name__)
+        if part in self.parts:
+            self.parts.remove(part)
+        part.drawn = True
+        self.parts.append(part)
+        return part
+
+    def _arrange(self) -> None:
+        """Drop the undrawn, and sort. MicroPython's sort is not stable, and the order seldom changes."""
+        parts, count = self.parts, 0
+        for part in parts:
+            if part.drawn:
+                place = count
+                while place and parts[place - 1].layer > part.layer:
+                    parts[place] = parts[place - 1]
+                    place -= 1
+                parts[place] = part
+                count += 1
+        while len(parts) > count:
+            parts.pop()
+
+    def paint(self, x: float, y: float) -> None:
+        self._arrange()
+        for part in self.parts:
+            part.draw(x, y)
+
+    def update(self) -> None:
+        for part in self.parts:
+            if part.drawn:
+                part.update()
+
+    def size(self) -> tuple[float, float]:
+        """From its own position to the far edges of its parts."""
+        width = height = 0
+        for part in self.parts:
+            if part.drawn:
+                w, h = part.size()
+                width, height = max(width, part.x + w), max(height, part.y + h)
+        return width, height

@@ -1,0 +1,115 @@
+"""Modifications. Each takes a Canvas or an id, leaves it as it is, and returns a new canvas."""
+
+import math
+
+import canvas
+import gfx
+from canvas import Canvas, copy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from canvas import Bitmap
+    from scene import Modification
+
+
+def _size(bitmap: "Any") -> tuple[int, int]:
+    return gfx.size(getattr(bitmap, "id", bitmap))
+
+
+def chain(bitmap: "Bitmap", *modifications: "Modification") -> Canvas:
+    """Apply each to the last one's result, and free what lies in between."""
+    made = copy(bitmap)
+    try:
+        for step in modifications:
+            result = step[0](made, *step[1:]) if isinstance(step, tuple) else step(made)
+            if not isinstance(result, Canvas):
+                raise TypeError("a modification must return a Canvas, not " + type(result).__name__)
+            if result is not made:
+                made.free()
+            made = result
+    except Exception:
+        made.free()
+        raise
+    return made
+
+
+def flip(bitmap: "Bitmap", flags: int = gfx.FLIP_H) -> Canvas:
+    return Canvas(*_size(bitmap)).painted(lambda made: made.blit(bitmap, 0, 0, flags=flags))
+
+
+def rotate(bitmap: "Bitmap", degrees: float) -> Canvas:
+    """Clockwise about the centre. The result is as large as it needs to be."""
+    w, h = _size(bitmap)
+    # Rounded, so that right angles are exact.
+    cos, sin = [round(f(math.radians(degrees % 360)) * 4096) / 4096 for f in (math.cos, math.sin)]
+    width, height = math.ceil(abs(cos) * w + abs(sin) * h), math.ceil(abs(sin) * w + abs(cos) * h)
+    left, top = (w - cos * width - sin * height) / 2, (h + sin * width - cos * height) / 2
+    return Canvas(width, height).painted(lambda made: made.warp(bitmap, (cos, sin, left, -sin, cos, top)))
+
+
+def scale(bitmap: "Bitmap", across: float, down: float | None = None) -> Canvas:
+    """Each pixel of the result is the nearest of the original."""
+    down = across if down is None else down
+    if not (across > 0 and down > 0):
+        raise ValueError(f"a scale must be above 0, not {min(across, down)}")
+    w, h = _size(bitmap)
+    width, height = max(1, int(w * across + 0.5)), max(1, int(h * down + 0.5))
+    return Canvas(width, height).painted(lambda made: made.warp(bitmap, (w / width, 0, 0, 0, h / height, 0)))
+
+
+def crop(bitmap: "Bitmap", x: int, y: int, w: int, h: int) -> Canvas:
+    """What lies outside the bitmap is transparent."""
+    return Canvas(w, h).painted(lambda made: made.blit(bitmap, -x, -y))
+
+
+def trim(bitmap: "Bitmap") -> Canvas:
+    """Without its transparent margins. Of a blank bitmap one pixel is left."""
+    with copy(bitmap) as whole:
+        box = whole.bounds() or (0, 0, 1, 1)
+    return crop(bitmap, *box)
+
+
+def recolour(bitmap: "Bitmap", changes: "dict[int, int] | Sequence[int] | int") -> Canvas:
+    """By a dict {old: new}, a table of all 256, or one index for every visible pixel."""
+    table = [0] + [changes] * 255 if isinstance(changes, int) else changes
+    return copy(bitmap).painted(lambda made: made.recolour(table))
+
+
+def brighten(bitmap: "Bitmap", amount: float) -> Canvas:
+    """Towards white, up to 1, or towards black, down to -1, in the active palette's nearest colours."""
+    if not -1 <= amount <= 1:
+        raise ValueError(f"the amount must be from -1 to 1, not {amount}")
+    made, changes = copy(bitmap), {0: 0}
+    goal, share = 255 if amount > 0 else 0, round(abs(amount) * 256)
+    for y in range(made.height if share else 0):
+        for index in made.read(0, y, None, 1):
+            if index not in changes:
+                changes[index] = gfx.nearest(*[c + ((goal - c) * share >> 8) for c in gfx.color_get(index)])
+    made.recolour(changes)
+    return made
+
+
+def mask(bitmap: "Bitmap", stencil: "Bitmap", x: int = 0, y: int = 0) -> Canvas:
+    """Only the pixels under visible ones of `stencil`, laid at (x, y)."""
+    made = crop(stencil, -x, -y, *_size(bitmap))
+    made.recolour(b"\0" + b"\xff" * 255)
+    made.blit(bitmap, 0, 0, canvas.AND)
+    return made
+
+
+def outline(bitmap: "Bitmap", index: int, corners: bool = False) -> Canvas:
+    """With a line around its visible pixels, and so a pixel larger on each side."""
+    w, h = _size(bitmap)
+
+    def paint(made: Canvas) -> None:
+        for y in range(3):
+            for x in range(3):
+                if corners or x == 1 or y == 1:
+                    made.sprite(bitmap, x, y)
+        made.recolour([0] + [index] * 255)
+        made.sprite(bitmap, 1, 1)
+
+    return Canvas(w + 2, h + 2).painted(paint)

@@ -1,0 +1,76 @@
+"""ScrollBox: a window onto parts that slide behind it."""
+
+import gfx
+from scene import Composite, Renderable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+class ScrollBox(Composite):
+    """Each `update` scrolls it by (vx, vy). With `wrap_x` or `wrap_y` the parts repeat at that distance."""
+
+    scroll_x: float = 0
+    scroll_y: float = 0
+    # The window of the box that is being painted.
+    _left: float = -9999
+    _top: float = -9999
+    _right: float = 9999
+    _bottom: float = 9999
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        parts: "Iterable[Renderable]" = (),
+        x: float = 0,
+        y: float = 0,
+        layer: float = 0,
+        *,
+        vx: float = 0,
+        vy: float = 0,
+        wrap_x: int = 0,
+        wrap_y: int = 0,
+    ) -> None:
+        if wrap_x < 0 or wrap_y < 0:
+            raise ValueError("wrap_x and wrap_y must not be negative")
+        super().__init__(parts, x, y, layer)
+        self.width, self.height = width, height
+        self.vx, self.vy, self.wrap_x, self.wrap_y = vx, vy, wrap_x, wrap_y
+
+    def scroll(self, dx: float, dy: float) -> None:
+        """Move the window right and down over the parts."""
+        self.scroll_x = (self.scroll_x + dx) % self.wrap_x if self.wrap_x else self.scroll_x + dx
+        self.scroll_y = (self.scroll_y + dy) % self.wrap_y if self.wrap_y else self.scroll_y + dy
+
+    def update(self) -> None:
+        self.scroll(self.vx, self.vy)
+        super().update()
+
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    def paint(self, x: float, y: float) -> None:
+        x, y = round(x), round(y)
+        left, top, right, bottom = ScrollBox._left, ScrollBox._top, ScrollBox._right, ScrollBox._bottom
+        _window(max(x, left), max(y, top), min(x + self.width, right), min(y + self.height, bottom))
+        try:
+            first_x, end_x = _repeats(self.scroll_x, self.wrap_x, self.width)
+            first_y, end_y = _repeats(self.scroll_y, self.wrap_y, self.height)
+            for down in range(first_y, end_y, self.wrap_y or 1):
+                for across in range(first_x, end_x, self.wrap_x or 1):
+                    super().paint(x + across, y + down)
+        finally:
+            _window(left, top, right, bottom)
+
+
+def _window(left: float, top: float, right: float, bottom: float) -> None:
+    ScrollBox._left, ScrollBox._top, ScrollBox._right, ScrollBox._bottom = left, top, right, bottom
+    gfx.clip(left, top, right - left, bottom - top)
+
+
+def _repeats(scroll: float, wrap: int, length: int) -> tuple[int, int]:
+    """The range of offsets at which the parts can show."""
+    start = round(scroll)
+    return (-(start % wrap), length) if wrap else (-start, 1 - start)

@@ -1,0 +1,192 @@
+"""Scene objects, by the pictures that they make."""
+
+import numpy as np
+import pytest
+from games import colours_of, make_bundle, open_console, random_bitmap
+
+from twinbeam.paths import BUNDLES
+from twinbeam.simulator.console import Console
+
+HERO = random_bitmap(np.random.default_rng(0), 7, 4, "noise")
+DOT = np.pad([[5, 6]], ((1, 2), (3, 1)))
+INDEXES = np.zeros(1 << 16, np.uint8)
+INDEXES[colours_of()[1:]] = range(1, 256)
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with open_console(
+        tmp_path_factory.mktemp("game"), make_bundle({"game/hero": HERO, "game/dot": DOT})
+    ) as c:
+        yield c
+
+
+@pytest.fixture
+def game(shared):
+    """Has the library's names, `stage`, and `look()`. All that is on the stage must free its canvases."""
+    for name in ("", ".sprite", ".shapes", ".text", ".switch", ".animation", ".scroll", ".emitter"):
+        vars(shared).update({k: v for k, v in vars(shared.firmware("scene" + name)).items() if k[0] != "_"})
+    shared.modify, shared.stage = shared.firmware("scene.modify"), shared.Composite()
+
+    def look(*offset):
+        shared.stage.draw(*offset)
+        return INDEXES[shared.flip()[:40, :60]]
+
+    shared.look = look
+    yield shared
+    shared.stage.free()
+    shared.flip()
+    assert shared.firmware("rp2_game.canvas_store").STORE.count == 0
+
+
+def at(pixels, x=0, y=0):
+    height, width = np.shape(pixels)
+    return np.pad(pixels, ((y, 40 - y - height), (x, 60 - x - width))).tolist()
+
+
+def test_layers_sort_the_calls_and_undrawing_removes(game):
+    boxes = [game.stage.add(game.box(1, 1, index, layer=layer)) for index, layer in [(1, 2), (2, 2), (3, 0)]]
+    assert game.look()[0, 0] == 2
+    boxes[2].layer = 5
+    assert game.look()[0, 0] == 3
+    boxes[2].undraw()
+    assert game.look()[0, 0] == 2 and len(game.stage.parts) == 2
+    game.stage.add(boxes[2])
+    assert game.look()[0, 0] == 3
+
+
+def test_positions_add_up_through_composites_and_a_kind_of_ones_own(game):
+    class Bar(game.Renderable):
+        def paint(self, x, y):
+            game.gfx.rect(x, y, 2, 1, 9)
+
+        def size(self):
+            return 2, 1
+
+    inner = game.stage.add(game.Composite([Bar(1, 2)], 10, 10))
+    inner.shift(3, -1)
+    assert game.look(4, 5).tolist() == at([[9, 9]], 18, 16) and inner.size() == (3, 3)
+
+
+def test_an_attached_object_follows_its_actor_under_the_camera(game):
+    actor = game.phy.Actor(None, 120, 10, vx=2, collides=False)
+    game.stage.add(game.Sprite("game/hero")).attach(actor, 1, -3)
+    game.gfx.camera(100, 0)
+    game.phy.step()
+    assert game.look(-100, 0).tolist() == at(HERO, 23, 7)
+    actor.remove()
+    game.phy.step()
+    assert not game.look().any()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "source", "wanted"),
+    [
+        ("flip", (), HERO, HERO[:, ::-1]),
+        ("flip", (2,), HERO, HERO[::-1]),
+        ("rotate", (90,), HERO, np.rot90(HERO, -1)),
+        ("rotate", (-180,), HERO, HERO[::-1, ::-1]),
+        ("rotate", (630,), HERO, np.rot90(HERO)),
+        ("scale", (3, 2), HERO, HERO.repeat(3, 1).repeat(2, 0)),
+        ("crop", (5, 1, 4, 2), HERO, np.pad(HERO[1:3, 5:], ((0, 0), (0, 2)))),
+        ("trim", (), DOT, [[5, 6]]),
+        ("recolour", ({5: 9},), DOT, np.where(DOT == 5, 9, DOT)),
+        ("recolour", (8,), HERO, (HERO != 0) * 8),
+        ("brighten", (0,), HERO, HERO),
+        ("mask", (128, 1, 1), HERO, HERO * np.pad([[1, 1]], ((2, 1), (4, 1)))),
+        ("outline", (7,), DOT, np.pad([[0, 7, 7, 0], [7, 5, 6, 7], [0, 7, 7, 0]], ((1, 2), (3, 1)))),
+    ],
+)
+def test_a_modification(game, name, arguments, source, wanted):
+    sprite = game.stage.add(game.Sprite("game/hero" if source is HERO else "game/dot"))
+    sprite.modify((getattr(game.modify, name), *arguments))
+    assert game.look().tolist() == at(wanted) and sprite.size() == np.shape(wanted)[::-1]
+
+
+def test_brighten_moves_towards_white_or_black(game):
+    sprite = game.stage.add(game.Reverting(game.Sprite("game/hero")))
+    light = []
+    for amount in (-0.5, 0, 0.5):
+        sprite.modify((game.modify.brighten, amount))
+        light.append(sum(sum(game.gfx.color_get(int(index))) for index in game.look().flat if index))
+        sprite.revert()
+    assert light[0] < 0.7 * light[1] < 0.6 * light[2]
+
+
+def test_reverting_undoes_chains_and_a_copy_is_apart(game):
+    modify, sprite = game.modify, game.stage.add(game.Reverting(game.Sprite("game/hero")))
+    sprite.modify(modify.flip, (modify.scale, 2, 1)).modify((modify.recolour, 3))
+    twin = sprite.copy()
+    twin.modify(modify.trim).free()
+    with pytest.raises(ValueError, match="scale"):
+        sprite.modify(modify.flip, (modify.scale, 0))
+    sprite.revert()
+    assert game.look().tolist() == at(HERO[:, ::-1].repeat(2, 1))
+    sprite.revert(None)
+    assert game.look().tolist() == at(HERO)
+
+
+def test_shapes(game):
+    game.stage.add(game.gradient(4, 1, [1, 2], shape="across"))
+    game.stage.add(game.gradient(1, 2, [3, 4], 4, 0))
+    game.stage.add(game.line(2, 2, 1, 1, 5))
+    game.stage.add(game.noise(1, 1, [6], 0, 2))
+    corner = game.stage.add(game.Polygon([(5, 0), (7, 0), (7, 2)], 7, True))
+    wanted = [[1, 1, 2, 2, 3, 7, 7, 7], [0, 5, 0, 0, 4, 0, 7, 7], [6, 0, 5, 0, 0, 0, 0, 7]]
+    assert game.look().tolist() == at(wanted) and corner.covers(7, 1) and not corner.covers(5, 1)
+
+
+def test_text_follows_its_value_and_keeps_its_modifications(game):
+    values = [7]
+    text = game.stage.add(game.Text(lambda: values[-1], index=9).modify(game.modify.flip))
+    for value in (7, "Hi\nyou", "", 1.5):
+        values.append(value)
+        with game.Canvas(max(text.size()[0], 1), 40) as plain:
+            plain.text(0, 0, str(value), 9)
+            assert game.look().tolist() == at(np.reshape(plain.read(), (40, -1))[:, ::-1])
+
+
+def test_animations_sequences_and_compounds_run_on_phys_clock(game):
+    walk = game.Animation(game.phy.animation(["game/hero", "game/dot"], 50)).modify(game.modify.flip)
+    blink = game.Sequence([game.box(1, 1, index) for index in (1, 2, 3)], 50, "once")
+    both = game.stage.add(game.Compound({"walk": walk, "blink": blink}, "walk"))
+    for name, frames in [
+        ("walk", [HERO[:, ::-1], DOT[:, ::-1]] * 2),
+        ("blink", [[[1]], [[2]], [[3]], [[3]]]),
+    ]:
+        both.switch(name)
+        for frame in frames:
+            assert game.look().tolist() == at(frame)
+            for _ in range(3):
+                game.phy.step()
+    assert blink.actor().finished and walk.actor().hit() is None
+    with pytest.raises(ValueError, match="there are: blink, walk"):
+        both.switch("run")
+
+
+def test_a_scroll_box_clips_wraps_and_nests(game):
+    inner = game.ScrollBox(20, 3, [game.Sprite("game/hero")], -1, 0, vx=2, wrap_x=9)
+    game.stage.add(game.ScrollBox(15, 9, [inner], 5, 5))
+    game.stage.add(game.box(1, 1, 4, 30, 30))
+    game.stage.update()
+    wanted = np.add(at(np.tile(np.pad(HERO, ((0, 0), (0, 2))), 3)[:3, 3:18], 5, 5), at([[4]], 30, 30))
+    assert game.look().tolist() == wanted.tolist()
+
+
+def test_an_emitter_moves_its_particles(game):
+    emitter = game.stage.add(game.Emitter(20, 20, game.Particles(4, size=2), 10, 0))
+    emitter.particles.emit(1, 0, 0, 9, vx=2, vy=1, spread=0)
+    for step in (1, 2, 3):
+        game.stage.update()
+        assert game.look().tolist() == at(np.full((2, 2), 9), 10 + 2 * step, step)
+
+
+def test_the_example_digs_craters_and_throws_a_thousand_sparks():
+    with Console(BUNDLES / "craters") as console:
+        most = 0
+        for _ in range(200):
+            console.step()
+            most = max(most, console.variables["blast"].particles.count)
+        stats = console.variables["gfx"].stats()
+        assert (most, stats["missing"], stats["dropped"], stats["unknown"]) == (1000, 0, 0, 0)
+        assert console.variables["craters"] >= 3
