@@ -116,6 +116,13 @@ def view(address: int, length: int) -> memoryview:
     """Bytes of RAM or, for reading, of flash. Not for kernels."""
 
 
+def shortcut(fast: Callable[..., object], first: int, slow: Callable[..., object], owner: object) -> Any:
+    """A method with no Python in it: `fast(first, ...)` or, if that gives True or -1, `slow(owner, ...)`.
+
+    False becomes None. Not for kernels.
+    """
+
+
 def unrolled(count: int) -> Iterable[int]:
     """`range(count)`, with one copy of the loop's body for each value."""
 

@@ -5,6 +5,7 @@ from array import array as _array
 import gfx as _gfx
 from common import limits as _limits
 from common import typeface as _typeface
+from rp2_game import canvas_quick as _quick
 from rp2_game import canvas_shapes as _shapes
 from rp2_game import canvas_store as _store
 from rp2_game import library as _library
@@ -101,7 +102,7 @@ def _id_of(bitmap: "Bitmap") -> int:
 def copy(bitmap: "Bitmap") -> "Canvas":
     """A new canvas with the pixels of a bitmap."""
     made = Canvas(*_gfx.size(_id_of(bitmap)))
-    made.blit(bitmap, 0, 0)
+    made.blit(_id_of(bitmap), 0, 0)
     made.clean()
     return made
 
@@ -111,6 +112,8 @@ class Canvas:
 
     def __init__(self, width: int, height: int, wait: bool = True) -> None:
         """Making room may take a frame; without `wait` that is a MemoryError, and the next flip makes it."""
+        if type(self) is not Canvas:
+            raise TypeError("Canvas cannot be subclassed; keep one in an attribute")
         _within("a canvas's width", width, 1, _limits.MAX_BITMAP_SIDE)
         _within("a canvas's height", height, 1, _limits.MAX_BITMAP_SIDE)
         while not (made := _store.create(width, height)):
@@ -156,14 +159,12 @@ class Canvas:
 
     # Bitmaps
 
+    @_quick.first_try(_quick.quick_sprite)
     def sprite(self, source: "Bitmap", x: float, y: float, flags: int = 0) -> None:
         """Draw a bitmap as `gfx.sprite` would: index 0 is left out."""
-        if source.__class__ is not int or flags:
-            self.blit(source, x, y, COPY, 0, None, None, flags)
-            return
-        while _blit(self.id, source, x, y, COPY, 0, 0):
-            _recover(self.width, self.height)
+        self._combine(_id_of(source), x, y, COPY, 0, None, None, flags)
 
+    @_quick.first_try(_quick.quick_blit)
     def blit(
         self,
         source: "Bitmap",
@@ -179,14 +180,9 @@ class Canvas:
 
         Pixels are left out where the source's index is `key`, and where the bitmap `mask` has 0.
         """
-        id: Any = getattr(source, "id", source)
-        if id is None or flags or mask is not None or area is not None:
-            self._blit_part(_id_of(source), x, y, op, key, mask, area, flags)
-            return
-        while _blit(self.id, id, x, y, op, _NO_KEY if key is None else key, 0):
-            _recover(self.width, self.height)
+        self._combine(_id_of(source), x, y, op, key, mask, area, flags)
 
-    def _blit_part(
+    def _combine(
         self,
         source: int,
         x: float,
@@ -231,6 +227,7 @@ class Canvas:
 
     # Shapes and text
 
+    @_quick.first_try(_quick.quick_fill)
     def fill(
         self, index: int, x: float = 0, y: float = 0, w: float | None = None, h: float | None = None
     ) -> None:
@@ -238,11 +235,13 @@ class Canvas:
         while _shapes.fill(self.id, index, x, y, _FAR if w is None else w, _FAR if h is None else h):
             _recover(self.width, self.height)
 
+    @_quick.first_try(_quick.quick_plot)
     def plot(self, x: float, y: float, index: int) -> None:
         """Set one pixel."""
         while _shapes.fill(self.id, index, x, y, 1, 1):
             _recover(self.width, self.height)
 
+    @_quick.first_try(_quick.quick_line)
     def line(self, x0: float, y0: float, x1: float, y1: float, index: int) -> None:
         """Draw a line with both its ends."""
         while _shapes.line(self.id, x0, y0, x1, y1, index):
@@ -294,6 +293,7 @@ class Canvas:
 
     # Pixels
 
+    @_quick.first_try(_quick.quick_pixel)
     def pixel(self, x: float, y: float) -> int:
         """The index at (x, y); 0 outside the canvas."""
         return _shapes.read_pixel(self.id, x, y)
@@ -305,11 +305,12 @@ class Canvas:
 
     def read(self, x: int = 0, y: int = 0, w: int | None = None, h: int | None = None) -> bytearray:
         """A copy of the indexes in a rectangle inside the canvas, row by row."""
-        _within("x", x, 0, self.width)
-        _within("y", y, 0, self.height)
-        w, h = self.width - x if w is None else w, self.height - y if h is None else h
-        _within("w", w, 0, self.width - x)
-        _within("h", h, 0, self.height - y)
+        width, height = _gfx.size(self.id)
+        _within("x", x, 0, width)
+        _within("y", y, 0, height)
+        w, h = width - x if w is None else w, height - y if h is None else h
+        _within("w", w, 0, width - x)
+        _within("h", h, 0, height - y)
         pixels = bytearray(w * h)
         for row in range(h):
             pixels[row * w : row * w + w] = _bytes_at(_shapes.row_address(self.id, y + row) + x, w)

@@ -2,6 +2,7 @@
 
 from common import bitmap
 from common.bitmap import FLIP_H, FLIP_V, KEYED, RUNS, SOLID
+from common.limits import PAGE_BYTES
 from common.memory import copy
 from kernel import Bytes, Ptr8, Ptr16, Rounded, address, below, inline, kernel, ladder, opaque, routine
 from rp2_game import canvas_pen as pen
@@ -25,12 +26,13 @@ def _missing(source: Source, id: int) -> bool:
         info = library.bitmap(id)
         source.canvas, source.data, source.format = 0, library.BUNDLE + info.data, info.format
         source.width, source.height = info.width, info.height
+        source.twin = (info.pages >> 1) * PAGE_BYTES if info.twinned else 0
         return False
     canvas = store.find(id)
     if not address(canvas):
         STORE.wanted = id
         return fail(BAD_SOURCE)
-    source.canvas, source.format = address(canvas), KEYED
+    source.canvas, source.format, source.twin = address(canvas), KEYED, 0
     source.width, source.height = canvas.width, canvas.height
     return False
 
@@ -57,16 +59,19 @@ def _fetch(source: Source, y: int, left: int, count: int, flags: int, private: b
     row = Ptr8(address(source.row))
     if source.format >= RUNS:
         bitmap.decode_row(source.format, source.data, source.width, y, left, count, address(row))
+        for i in range(count >> 1 if flags & FLIP_H else 0):
+            row[i], row[count - 1 - i] = row[count - 1 - i], row[i]
     else:
         stored = (
             store.row_of(Canvas(source.canvas), y) if source.canvas else Ptr8(source.data + y * source.width)
         )
-        if not private and not flags & FLIP_H:
+        if flags & FLIP_H:
+            for i in range(count):
+                row[i] = stored[left + count - 1 - i]
+        elif private:
+            _copy(row, stored + left, count)
+        else:
             return stored + left
-        _copy(row, stored + left, count)
-    if flags & FLIP_H:
-        for i in range(count >> 1):
-            row[i], row[count - 1 - i] = row[count - 1 - i], row[i]
     return row
 
 
@@ -130,6 +135,9 @@ def _rows_of_runs(x: int, row: int, step: int) -> None:
 def _blit_box(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: int, masked: bool) -> None:
     """Draw the pen's source with its corner at (x, y), within the pen's box."""
     source = PEN.source
+    if flags & FLIP_H and source.twin and not masked:
+        source.data += source.twin
+        flags -= FLIP_H
     if source.format == SOLID and key == 0:
         key = NO_KEY
     if operation == COPY and not masked and not flags & FLIP_H and source.canvas != address(canvas):
@@ -246,12 +254,18 @@ def warp(id: int, source: int, u: int, v: int, du_x: int, dv_x: int, du_y: int, 
     if pen.aim(canvas, 0, 0, canvas.width, canvas.height):
         if pen.open_box(canvas):
             return True
+        width, height = other.width, other.height
+        whole = address(store.row_of(other, 0)) if _is_in_one_piece(other) else 0
         for y in range(PEN.top, PEN.bottom):
             to = pen.at(0, y)
             across, down = u + PEN.left * du_x + y * du_y, v + PEN.left * dv_x + y * dv_y
+            row, row_y = to, -1
             for x in range(PEN.left, PEN.right):
-                if below(across >> 16, other.width) and below(down >> 16, other.height):
-                    index = store.row_of(other, down >> 16)[across >> 16]
+                if below(across >> 16, width) and below(down >> 16, height):
+                    if down >> 16 != row_y:
+                        row_y = down >> 16
+                        row = Ptr8(whole + row_y * width) if whole else store.row_of(other, row_y)
+                    index = row[across >> 16]
                     if index:
                         to[x] = index
                 across += du_x

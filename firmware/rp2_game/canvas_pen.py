@@ -33,6 +33,7 @@ class Source(Record):
     format: I32
     width: I32
     height: I32
+    twin: I32  # the distance to its mirror image, or 0
     spare: Array[U8] = array(MAX_RUN)  # for decode_row
     row: Array[U8] = array(CHUNK)
 

@@ -1,6 +1,6 @@
 """Fills, lines, polygons and circles on a canvas, and reading its pixels."""
 
-from common.limits import MAX_REACH
+from common.limits import MAX_CORNERS, MAX_REACH
 from kernel import Bytes, Ptr32, PtrI16, Rounded, address, below, inline, kernel, lsr, routine
 from rp2_game import canvas_pen as pen
 from rp2_game import canvas_store as store
@@ -118,7 +118,7 @@ def line(id: int, x0: Rounded, y0: Rounded, x1: Rounded, y1: Rounded, index: int
 @routine
 def _fill_inside(canvas: Canvas, corners: PtrI16, count: int, index: int) -> None:
     """By the even-odd rule."""
-    crossings = PtrI16(address(PEN.mask.row))
+    crossings = corners + 2 * MAX_CORNERS
     for y in range(PEN.top, PEN.bottom):
         found = 0
         x0, y0 = corners[2 * count - 2], corners[2 * count - 1]
@@ -144,7 +144,7 @@ def polygon(id: int, points: Bytes, index: int, filled: bool) -> bool:
     if pen.unusable(canvas, index):
         return True
     count = len(points) // 4
-    corners = PtrI16(address(PEN.source))  # on into `mask`, up to its row
+    corners = PtrI16(address(PEN.source))  # and on through the scratch
     left, top, right, bottom = MAX_REACH, MAX_REACH, -MAX_REACH, -MAX_REACH
     for i in range(2 * count):
         corners[i] = points[2 * i] | points[2 * i + 1] << 8

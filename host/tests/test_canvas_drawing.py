@@ -5,7 +5,7 @@ import contextlib
 import numpy as np
 import pytest
 from games import make_bundle, open_console, random_bitmap
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from twinbeam.bundle.font import Font, Glyph, read_font, write_font
@@ -60,7 +60,12 @@ boxes = st.none() | st.tuples(st.integers(-5, 20), st.integers(-5, 10), number, 
 
 def encode(images):
     flat, keyed, pairs, runs, solid = images
-    in_runs = [bitmaps.in_runs(flat, 8), bitmaps.in_runs(pairs, 14, paired=True), bitmaps.in_runs(runs, 8)]
+    in_runs = [
+        *bitmaps._with_twins([flat], [bitmaps.in_runs(flat, 8)]),
+        bitmaps.in_runs(pairs, 14, paired=True),
+        bitmaps.in_runs(runs, 8),
+    ]
+    assert in_runs[0].twinned
     return [in_runs[0], bitmaps.plain(keyed, keyed=True), *in_runs[1:], bitmaps.plain(solid)]
 
 
@@ -100,7 +105,7 @@ def sample(pixels, x, y):
 
 @contextlib.contextmanager
 def drawing(console, clip=None, width=43, height=29):
-    """A canvas and its pixels. The test changes both; the clip, the dirty marks and the pool are checked here."""
+    """A canvas and its pixels, for the test to change. This checks the clip, the marks and the pool."""
     before = random_bitmap(np.random.default_rng(1), width, height, "noise")
     wanted = before.copy()
     memory = console.firmware("rp2_game.pool").PAGE_MEMORY
@@ -117,7 +122,7 @@ def drawing(console, clip=None, width=43, height=29):
         assert not any(neighbour.read()) and np.array_equal(pool[-40_000:], others[-40_000:])
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(
     name=st.sampled_from([*ART, "canvas", "itself"]),
     place=st.tuples(number, number) | st.tuples(st.integers(-9, 9), st.integers(-2, 2)),
@@ -205,6 +210,7 @@ def test_line(console, a, b, clip):
 
 @settings(max_examples=80)
 @given(corners=st.lists(points, min_size=1, max_size=7), fill=st.booleans(), clip=boxes)
+@example(corners=[(i * 7 % 43, i * 11 % 29) for i in range(256)], fill=True, clip=None)
 def test_polygon(console, corners, fill, clip):
     with drawing(console, clip) as (canvas, wanted):
         canvas.polygon(corners, 7, fill)

@@ -13,7 +13,7 @@ _INK = 191
 
 
 class Text(Sprite):
-    """Shows `str(value)`, or that of its result if it is a function. `value`, `index` and `font` can change."""
+    """Shows `str(value)`, or of a function its result. `value`, `index` and `font` can change."""
 
     _modifications: "tuple[Modification, ...]" = ()
     _written: object = None

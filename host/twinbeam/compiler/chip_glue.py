@@ -267,6 +267,35 @@ static mp_obj_t kernels_view(mp_obj_t address, mp_obj_t length) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_2(kernels_view_object, kernels_view);
 
+typedef struct {
+    mp_obj_base_t base;
+    mp_obj_t fast, first, slow, owner;
+} shortcut_t;
+
+static mp_obj_t shortcut_call(mp_obj_t self, size_t count, size_t keywords, const mp_obj_t *arguments) {
+    const shortcut_t *shortcut = self;
+    mp_obj_t all[11];
+    all[0] = shortcut->first;
+    if (!keywords && count < MP_ARRAY_SIZE(all)) {
+        for (size_t i = 0; i < count; i++) {
+            ((volatile mp_obj_t *)all)[i + 1] = arguments[i]; // quicker than a call of memcpy
+        }
+        mp_obj_t result = mp_call_function_n_kw(shortcut->fast, count + 1, 0, all);
+        if (result != mp_const_true && result != MP_OBJ_NEW_SMALL_INT(-1)) {
+            return result == mp_const_false ? mp_const_none : result;
+        }
+    }
+    return mp_call_method_self_n_kw(shortcut->slow, shortcut->owner, count, keywords, arguments);
+}
+static MP_DEFINE_CONST_OBJ_TYPE(shortcut_type, MP_QSTR_function, MP_TYPE_FLAG_NONE, call, shortcut_call);
+
+static mp_obj_t kernels_shortcut(size_t count, const mp_obj_t *arguments) {
+    shortcut_t *made = m_new_obj(shortcut_t);
+    *made = (shortcut_t) {{&shortcut_type}, arguments[0], arguments[1], arguments[2], arguments[3]};
+    return made;
+}
+static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(kernels_shortcut_object, 4, 4, kernels_shortcut);
+
 extern const mp_obj_module_t mp_module_uctypes;
 static mp_obj_t cast(mp_obj_t address, const void *layout) {
     mp_obj_t structure = mp_load_attr(MP_OBJ_FROM_PTR(&mp_module_uctypes), MP_QSTR_struct);
@@ -291,6 +320,7 @@ static const mp_rom_map_elem_t kernels_members[] = {
     {MP_ROM_QSTR(MP_QSTR___init__), MP_ROM_PTR(&kernels_init_object)},
     {MP_ROM_QSTR(MP_QSTR_address), MP_ROM_PTR(&kernels_address_object)},
     {MP_ROM_QSTR(MP_QSTR_view), MP_ROM_PTR(&kernels_view_object)},
+    {MP_ROM_QSTR(MP_QSTR_shortcut), MP_ROM_PTR(&kernels_shortcut_object)},
     {MP_ROM_QSTR(MP_QSTR_bind), MP_ROM_PTR(&kernels_bind_object)},
 $members
 };

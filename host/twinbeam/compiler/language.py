@@ -168,6 +168,7 @@ class Language:
             Rounded=ROUNDED,
             array=int,
             region=self._reserve,
+            shortcut=plain.shortcut,
             view=memory.view,
         )
 

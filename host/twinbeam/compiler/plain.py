@@ -151,3 +151,15 @@ class _Wrapper(ast.NodeTransformer):
         if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
             return _through("word", node)
         return node
+
+
+def shortcut(
+    fast: Callable[..., Any], first: int, slow: Callable[..., Any], owner: object
+) -> Callable[..., Any]:
+    def call(*arguments: object, **keywords: object) -> Any:
+        result = fast(first, *arguments, **keywords)
+        if result is True or result == -1:
+            return slow(owner, *arguments, **keywords)
+        return None if result is False else result
+
+    return call

@@ -10,7 +10,7 @@ from .layout import POINTERS
 from .table import ModuleTable
 from .views import View
 
-RUNTIME_NAMES = {"address", "view", *POINTERS}  # what the chip has of `kernel`
+RUNTIME_NAMES = {"address", "shortcut", "view", *POINTERS}  # what the chip has of `kernel`
 _BY_NAME = ("getattr", "setattr", "hasattr")
 
 
