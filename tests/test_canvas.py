@@ -46,7 +46,7 @@ for format in range(7):
 
 spacers = [Canvas(200, 100) for _ in range(2)]
 sheet, pad = Canvas(90, 60), Canvas(40, 40)
-frame = pad.framebuf()
+frame, picture = pad.framebuf(), 0
 stage = Composite([Text(lambda: f"Déjà {picture}", 5, 200).modify((modify.outline, 9))])
 hero = stage.add(Reverting(Sprite(ids[1], 100, 200))).modify((modify.rotate, 30), (modify.scale, 1.5))
 walk = Animation(phy.animation(ids[1:3], 17)).modify(modify.flip)

@@ -2,6 +2,7 @@
 
 import __future__
 
+import contextlib
 import functools
 import importlib.util
 import re
@@ -86,4 +87,7 @@ class Importer:
         for child in fromlist:
             if f"{name}.{child}" in self.sources and not hasattr(module, child):
                 setattr(module, child, self.load(f"{name}.{child}"))
+            elif name not in self.modules and not hasattr(module, child):  # a package of the fallback's
+                with contextlib.suppress(ModuleNotFoundError):
+                    self.load(f"{name}.{child}")
         return module
