@@ -67,7 +67,7 @@ for picture in range(6):
         spacers[1].free()
         big = Canvas(320, 240)  # only once the picture on screen has let go of the spacer
     if picture < 3:
-        spacers[1].fill(picture + 1, 0, picture * 9, h=9)
+        spacers[1].fill(2 - picture, 0, 0, h=27 + picture)  # blank at last, since it will vanish early
         gfx.sprite(spacers[1].id, 400, 0)
     else:
         big.line(0, picture * 40, 319, picture * 40 + 9, 5)

@@ -5,7 +5,7 @@ import random
 import gfx
 import pad
 import phy
-from canvas import Canvas
+from canvas import Canvas, copy
 from particles import Particles
 from scene import Composite, Renderable
 from scene.emitter import Emitter
@@ -40,17 +40,17 @@ class Radar(Renderable):
 
     def __init__(self, x, y):
         super().__init__(x, y)
-        self.chart, self.screen = Canvas(*self.size()), Canvas(*self.size())
-        self.survey()
+        self.chart = Canvas(*self.size())
+        self.chart.warp(ground, (4, 0, 0, 0, 4, -64))
+        self.chart.recolour([DARK_GREEN] + [GREEN] * 255)
+        self.screen = copy(self.chart)
 
     def size(self):
         return WIDTH // 4, 28
 
-    def survey(self):
-        self.chart.fill(0)
-        self.chart.warp(ground, (4, 0, 0, 0, 4, -64))
-        self.chart.recolour(RADAR_INKS)
-        self.screen.blit(self.chart, 0, 0)
+    def dig(self, x, y):
+        for sheet in (self.chart, self.screen):
+            sheet.circle(x // 4, y // 4 + 16, BLAST // 4, DARK_GREEN, True)
 
     def update(self):
         self.screen.restore(self.chart)  # only where the blips were
@@ -68,7 +68,7 @@ def drop_bomb():
 
 def explode(x, y):
     ground.circle(x, y - SURFACE, BLAST, 0, True)
-    radar.survey()
+    radar.dig(x, y - SURFACE)
     blast.move_to(x - 80, y - 104)
     blast.particles.clear()
     for ring in range(1, 5):
@@ -76,7 +76,6 @@ def explode(x, y):
     bomb.active = False
 
 
-RADAR_INKS = bytes([DARK_GREEN] + [GREEN] * 255)
 ground = make_ground()
 saucer = phy.Actor(phy.animation(["game/saucer_0", "game/saucer_1"], 200), 170, 56, vx=1, collides=False)
 bomb = phy.Actor("game/bomb", 150, 176, gravity=0.08, vy=4, collides=False)
@@ -85,7 +84,7 @@ world = Composite([Sprite(ground, 0, SURFACE)])
 blast = world.add(Emitter(160, 120, Particles(SPARKS, gravity=0.06, shades=6), layer=1))
 radar = Radar(204, 4)
 craters, piloted = 0, False
-score = Text(lambda: craters, 44, 3).modify((outline, METAL))
+score = Text(lambda: craters, 44, 4, index=FIRE + 4)
 panel = Composite([radar, Text("Craters", 4, 3).modify((outline, METAL)), score])
 
 while True:
