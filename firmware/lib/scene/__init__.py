@@ -144,7 +144,10 @@ class Composite(Group):
     def paint(self, x: float, y: float) -> None:
         self._arrange()
         for part in self.parts:
-            part.draw(x, y)
+            if part._actor is None:  # one call less, and the board's stack is shallow
+                part.paint(part.x + x, part.y + y)
+            else:
+                part.draw()
 
     def update(self) -> None:
         for part in self.parts:

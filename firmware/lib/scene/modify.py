@@ -37,7 +37,10 @@ def chain(bitmap: "Bitmap", *modifications: "Modification") -> Canvas:
 
 
 def flip(bitmap: "Bitmap", flags: int = gfx.FLIP_H) -> Canvas:
-    return Canvas(*_size(bitmap)).painted(lambda made: made.blit(bitmap, 0, 0, flags=flags))
+    flags &= gfx.FLIP_H | gfx.FLIP_V
+    made = Canvas(*_size(bitmap))
+    made.blit(bitmap, 0, 0, flags=flags)
+    return made
 
 
 def rotate(bitmap: "Bitmap", degrees: float) -> Canvas:

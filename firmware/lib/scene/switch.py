@@ -17,7 +17,11 @@ class OneOf(Group):
         return self.parts[self._index]
 
     def paint(self, x: float, y: float) -> None:
-        self.current().draw(x, y)
+        part = self.current()
+        if part._actor is None and part.drawn:
+            part.paint(part.x + x, part.y + y)
+        else:
+            part.draw()
 
     def size(self) -> "Any":
         return self.current().size()
