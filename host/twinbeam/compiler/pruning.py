@@ -99,7 +99,9 @@ class Pruner:
         if attribute not in self.attributes:
             self.attributes.add(attribute)
             for name in self.modules:
-                self._use(name, attribute, certain=False)
+                # A mention of any `.copy` must not import common.memory: mypy forbids reaching it that way.
+                if not any(_is_from_common(s) for s in self._optional[name].get(attribute, ())):
+                    self._use(name, attribute, certain=False)
 
     def _remains(self, module: Folder) -> Iterator[ast.stmt]:
         done = set()
@@ -150,6 +152,10 @@ def region_of(module: Folder, statement: ast.stmt) -> View | None:
                 found: View = module.known[name]
                 return found
     return None
+
+
+def _is_from_common(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.ImportFrom) and str(statement.module).startswith("common.")
 
 
 def _is_declared(name: str, value: object) -> bool:
