@@ -115,12 +115,10 @@ def test_deploy_pause_inspect_resume_and_crash(board, machine, folder, tmp_path)
         assert np.flatnonzero((crash == 0xFFFF).reshape(60, -1).any(axis=1)).tolist() == [3, 4, 7, 9, 11, 13]
 
 
-def test_rounds_of_run_interrupt_reset_and_deploy_leak_nothing(board, folder, record_property):
+def test_rounds_of_run_interrupt_reset_and_deploy_leak_nothing(board, folder):
     resources = []
     for number in range(1, 1 + int(os.environ.get("TWINBEAM_ROUNDS", 3))):
-        started = board.clock()
         sent = start(board, folder, GAME.format(number))
-        record_property("seconds", board.clock() - started)
         assert board.read_until(b"\n").strip() == str(number).encode()
         assert number == 1 or sent < 1000
         board.stop()
