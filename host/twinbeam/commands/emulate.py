@@ -1,5 +1,6 @@
 """`twinbeam emulate`."""
 
+import signal
 import tempfile
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
@@ -46,6 +47,7 @@ def _serve(game: Path | None, options: Namespace) -> int:
     from twinbeam.packer.image import pack_game
 
     parts = pack_game(game, pack_code(game), options.flash).game_flash() if game else {}
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that node and the drives go too
     with (
         tempfile.TemporaryDirectory(prefix="twinbeam-") as drives,
         Machine(parts, flash_bytes=options.flash) as machine,
