@@ -254,7 +254,7 @@ def test_drawing_is_safe_after_ctrl_c_in_a_flip_that_the_link_holds_up(tmp_path)
         with DirectConsole(make_game(tmp_path, "", random_bundle(0))) as console:
             gfx, game_io = console.gfx, console.firmware("hal.game_io")
             gfx.bundle()
-            first, second, third = (gfx.id(f"game/s{n}") for n in (11, 4, 5))
+            first, second, third = (gfx.id(f"game/s{n}") for n in (5, 4, 11))
             gfx.load(first), gfx.load(second), gfx.unload(first)
             console.flip(), console.flip()
             uplink, pool = console.firmware("rp2_game.uplink").UPLINK, console.firmware("rp2_game.pool").POOL
