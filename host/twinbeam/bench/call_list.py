@@ -23,6 +23,13 @@ line, row, wave = "HELLO, WORLD! " * 5 + "HELLO, WOR", list(range(128)), array("
 gfx.print(0, 0, line); gfx.load(disc); gfx.load(large); gfx.flip()
 """
 
+_ACTORS = """
+import phy
+def ignore(a, b): pass
+hero = phy.Actor(disc, 50, 50)
+for i in range(127): phy.Actor(disc, i * 37 % 624, i * 23 % 464, group=2, vx=1)
+"""
+
 CALLS = [
     Call("gfx.sprite(disc, 10, 20)"),
     Call("gfx.sprite(large, 10.5, 20.5, 3)"),
@@ -65,4 +72,38 @@ CALLS = [
     Call("gfx.background('game-world')"),
     Call("gfx.screen(640, 480)"),
     Call("pad.held(pad.A)"),
+    Call("pad.repeat(pad.A)"),
+    Call("hero.x += 1", before=_ACTORS),
+    Call("hero.approach(2, rate=1)"),
+    Call("hero.hit(2)"),
+    Call("hero.hit(2, True)"),
+    Call("gfx.sprite(*phy.sprite(hero))", ends_frame=True),
+    Call("phy.step()"),
+    Call("phy.collide(1, 2, ignore)"),
+    Call("phy.draw(1)", ends_frame=True),
+    Call("snd.tone(440)", before="import snd; tune = snd.notes('c4 e g c5'); snd.tone(440)"),
+    Call("snd.play(tune)"),
+    Call("snd.music(tune)"),
+    Call("snd.stop()"),
+    Call("save.write('best', [1, 2, 3])", before="import save", in_frames=False),
+    Call("save.read('best')", in_frames=False),
+    Call("sheet.plot(5, 5, 1)", before="import canvas; sheet = canvas.Canvas(200, 150)"),
+    Call("sheet.pixel(5, 5)"),
+    Call("sheet.sprite(disc, 9, 9)"),
+    Call("sheet.sprite(large, 9, 9)"),
+    Call("sheet.fill(3)"),
+    Call("sheet.line(0, 0, 199, 149, 4)"),
+    Call("sheet.circle(99, 75, 70, 4, True)"),
+    Call("sheet.polygon(((0, 0), (199, 20), (90, 149)), 5, True)"),
+    Call("sheet.text(0, 0, 'Hello, world', 6)"),
+    Call("sheet.erase()"),
 ]
+
+# Pictures whose flip() has much to do.
+FLIPS = {
+    "an empty list": "pass",
+    "256 sprites": "for i in range(256): gfx.sprite(disc, i * 37 % 624, i * 23 % 464)",
+    "a fade": "gfx.fade('game', 60)",
+    "a screen of text": "for y in range(60): gfx.text(0, y, line)",
+    "256 large sprites, most of them dropped": "for i in range(256): gfx.sprite(large, i * 2, i * 23 % 352)",
+}

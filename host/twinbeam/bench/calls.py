@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from twinbeam.bench.art import write_game
-from twinbeam.bench.call_list import CALLS, IMAGES, SETUP, Call
+from twinbeam.bench.call_list import CALLS, FLIPS, IMAGES, SETUP, Call
 from twinbeam.bench.figure import Figure
 from twinbeam.bench.studio import Studio
 from twinbeam.common import clock
 from twinbeam.simulator.console import Console
 
 _REPEATS = 8
+_LIMIT = clock.FRAME_CYCLES // 10
 _TIMER = """
 def timed():
     start = time.ticks_us()
@@ -36,8 +37,16 @@ def on_the_chip() -> Iterator[Figure]:
     with Studio(IMAGES) as studio:
         studio.game.exec(SETUP)
         loop = _chip_cycles(studio, Call("pass"))
+        submit = studio.game.watch("rp2_game_frame__submit_fast")
+        for picture, source in FLIPS.items():
+            studio.game.exec(source)
+            submit.clear()
+            studio.game.exec("gfx.flip()")
+            yield Figure(
+                f"gfx.flip()'s own work for {picture}", submit[0].own_total, "cycles", at_most=_LIMIT
+            )
         for call in CALLS:
-            limit = clock.FRAME_CYCLES // 10 if call.in_frames else None
+            limit = _LIMIT if call.in_frames else None
             yield Figure(call.source, _chip_cycles(studio, call) - loop, "cycles", at_most=limit)
 
 
@@ -48,8 +57,8 @@ def in_the_simulator() -> Iterator[Figure]:
         names: dict[str, Any] = console.variables
         for call in CALLS:
             rounds = []
+            exec(call.before, names)
             for _ in range(5):
-                exec(call.before, names)
                 rounds.append(timeit.timeit(call.source, number=_REPEATS, globals=names | _TIMEIT_NEEDS))
                 console.step()
             yield Figure(call.source, min(rounds) / _REPEATS * 1e6, "us")
