@@ -31,6 +31,9 @@ _EDITS = (
     ("rp2_flash.c", r"int divisor = .*;", "int divisor = PICO_FLASH_SPI_CLKDIV;"),
     # A function with a larger frame searches the heap at every call: 40,000 cycles if the heap is full.
     ("../../py/objfun.c", r"(define VM_MAX_STATE_ON_STACK .*) 11\)", r"\1 24)"),
+    # The processor cannot divide, and a name that is not in a dict, such as a built-in's, visits every slot.
+    ("../../py/map.c", r"pos = \(pos \+ 1\) % map->alloc;", "pos = pos + 1 == map->alloc ? 0 : pos + 1;"),
+    ("../../py/map.c", r"(MAP_CACHE_ENTRY\(index\)) % (\(map\)->alloc)", r"\1 < \2 ? \1 : 0"),
 )
 
 
