@@ -8,7 +8,7 @@
 MEMORY
 {
     FLASH (rx) : ORIGIN = 0x10000000, LENGTH = 512K  /* rp2.Flash starts here: see mpconfigboard.h */
-    RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 257K   /* the stack has the rest: about 235 bytes a Python call */
+    RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 255K + 128  /* the stack has the rest: 300 bytes a call, 650 an import */
     STACK (rw) : ORIGIN = ORIGIN(RAM) + LENGTH(RAM), LENGTH = 264K - LENGTH(RAM) - 256
     VECTORS (rw) : ORIGIN = 0x20041F00, LENGTH = 256
 }
@@ -54,7 +54,7 @@ SECTIONS
     __etext = LOADADDR(.data);
 
     /* Kernels in the scratch banks take their room from the two ends of the stack. */
-    .scratch_x ORIGIN(STACK) : { *(.scratch_x.kernels) . = ALIGN(8); } AT > FLASH
+    .scratch_x 0x20040000 : { *(.scratch_x.kernels) . = ALIGN(8); } AT > FLASH
     .scratch_y ORIGIN(VECTORS) - 1280 : { *(.scratch_y.kernels) . = ALIGN(8); } AT > FLASH
     ASSERT(SIZEOF(.scratch_y) <= 1280, "the kernels in scratch Y reach core 0's vectors")
 
@@ -107,7 +107,7 @@ SECTIONS
 
     __GcHeapStart = __bss_end__;
     __GcHeapEnd = ORIGIN(STACK);
-    __StackBottom = __scratch_x_end__;
+    __StackBottom = SIZEOF(.scratch_x) ? __scratch_x_end__ : ORIGIN(STACK);
     __StackTop = SIZEOF(.scratch_y) ? __scratch_y_start__ : ORIGIN(VECTORS);
     __stack = __StackTop;
     ASSERT(__GcHeapStart + 8K <= __GcHeapEnd, "the regions leave MicroPython less than 8 KiB of heap")

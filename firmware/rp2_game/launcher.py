@@ -36,13 +36,13 @@ def objection() -> str:
     return "NO WHOLE GAME: RUN 'TWINBEAM DEPLOY' AGAIN"
 
 
-def launch() -> None:
+def should_play() -> bool:
+    """Shows the test card if there is nothing to play."""
     if game_io.buttons() == _SELECT:
-        return
+        return False
     reason = objection()
     if reason:
         from rp2_game import test_card
 
         test_card.show(reason)
-    else:
-        play()
+    return not reason

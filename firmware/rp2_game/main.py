@@ -1,5 +1,6 @@
 """Runs after boot.py: plays the game in flash, or shows the test card."""
 
-from rp2_game.launcher import launch
+from rp2_game.launcher import play, should_play
 
-launch()
+if should_play():  # not one call inside the other: the game needs the stack
+    play()

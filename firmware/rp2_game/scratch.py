@@ -1,11 +1,12 @@
 """Working memory for one kernel of core 0 at a time. While a flip waits, it holds the pool's moves."""
 
 from common.limits import HEIGHT
-from kernel import I32, Array, Record, array, region
+from hal.spare import SPARE_RAM
+from kernel import I32, Array, Record, array
 
 
 class Scratch(Record):
     words: Array[I32] = array(HEIGHT + 1)
 
 
-SCRATCH = region(Scratch)
+SCRATCH = Scratch(SPARE_RAM)

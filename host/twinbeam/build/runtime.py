@@ -34,6 +34,8 @@ _EDITS = (
     # The processor cannot divide, and a name that is not in a dict, such as a built-in's, visits every slot.
     ("../../py/map.c", r"pos = \(pos \+ 1\) % map->alloc;", "pos = pos + 1 == map->alloc ? 0 : pos + 1;"),
     ("../../py/map.c", r"(MAP_CACHE_ENTRY\(index\)) % (\(map\)->alloc)", r"\1 < \2 ? \1 : 0"),
+    # Names are 8 apart, so half of the look-up cache would go unused.
+    ("../../py/map.c", r"(\(uintptr_t\)\(index\)\)) >> 2", r"\1 >> 3"),
 )
 
 
