@@ -189,7 +189,7 @@ def test_flash_that_does_not_keep_a_write_leaves_no_game(console, games, monkeyp
 def test_the_test_card_says_why_there_is_nothing_to_play(console, offset, message):
     console.game_board.nor.cells[offset] ^= 2
     console.firmware("hal.game_io").wait = console.game_board.wait
-    console.game_board.start(console.firmware("rp2_game.launcher").launch)
+    console.game_board.start(lambda: console.firmware("main"))
     for _ in range(6):
         console.game_board.resume()
         console.run_frame()
