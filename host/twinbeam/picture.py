@@ -31,7 +31,7 @@ def to_rgb(picture: Picture) -> NDArray[np.uint8]:
 def to_rgb565(rgb: NDArray[np.uint8]) -> Picture:
     """Truncates, as `gfx.color` does."""
     red, green, blue = (rgb[..., field].astype(np.uint16) for field in range(3))
-    return (red & 0xF8) << 8 | (green & 0xFC) << 3 | blue >> 3
+    return np.asarray((red & 0xF8) << 8 | (green & 0xFC) << 3 | blue >> 3, np.uint16)
 
 
 def save_png(picture: Picture, path: Path) -> None:
