@@ -97,16 +97,16 @@ def animation(
     return _animations[key]
 
 
-def _named_animation(name: str) -> Animation:
+def _named_animation(name: str, what: str = "animation") -> Animation:
     index = _library.find(_library.ASSETS, "anim:" + name)
     if index >= 0:
         _animations[name] = Animation(_library.asset_address(index))
         return _animations[name]
     if not _library.count(_library.BITMAPS):
-        raise ValueError(f"no animation '{name}': call gfx.bundle() first")
+        raise ValueError(f"no {what} '{name}': call gfx.bundle() first")
     assets = [_library.name_of(_library.ASSETS, index) for index in range(_library.count(_library.ASSETS))]
     known = ", ".join([asset[5:] for asset in assets if asset.startswith("anim:")]) or "none"
-    raise ValueError(f"no animation '{name}'; the bundle has: {known}")
+    raise ValueError(f"no {what} '{name}'; the bundle's animations are: {known}")
 
 
 def _bit(field: str, bit: int, settable: bool = True) -> "Any":
@@ -186,7 +186,7 @@ class Actor:
         if isinstance(image, Animation) or (is_name and _library.find(_library.ASSETS, "anim:" + image) >= 0):
             self.play(image)
         elif is_name and _library.find(_library.BITMAPS, image) < 0:
-            _named_animation(image)  # raises, with the names that there are
+            _named_animation(image, "region or animation")  # raises, with the names that there are
         else:
             self.image = image
         if box is None and image is not None:

@@ -8,14 +8,17 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageFont
 from sources import CLEAR, Workshop, codes, picture, png, save
 
 from twinbeam.bundle.font import read_font
+from twinbeam.bundle.sounds import read_sound
 from twinbeam.bundle.wav import RATE, read_wav
 from twinbeam.cli import main
+from twinbeam.errors import BundleError
 from twinbeam.importer.tiles import cut_tiles
 
 
@@ -258,3 +261,100 @@ def test_wrong_and_absurd_files(shop):
     assert "--solid" in shop.refused("a.png", solid=["Walls"])
     assert "outside the sheet" in shop.refused("a.json", json.dumps({"frames": [frame(38, 0, 8, 8)]}))
     assert "line 3" in shop.refused("a.gpl", "GIMP Palette\n1 2 3\n1 2 300")
+
+
+def detailed(repeats):
+    """A picture that does not fit the pool, of one pattern repeated or of noise."""
+    return np.tile(picture(640 // repeats, 480, colours=200), (1, repeats, 1))
+
+
+def test_a_picture_larger_than_the_pool_is_a_background(shop):
+    assert "so it is a background" in shop.add("title.png", detailed(8))
+    assert list(shop.indexes()) == ["game-title"]
+    shop.assert_shows("game-title", detailed(8))
+    night = detailed(8) // np.array([2, 2, 1, 1], np.uint8)
+    shop.add("title_night.png", night, variant="night")
+    shop.assert_shows("game-title", night, "game.night")
+    assert "--blend" in shop.refused("title.png", blend="shadow")
+
+
+def test_a_picture_that_is_neither_sprite_nor_background_is_refused(shop):
+    message = shop.refused("photo.png", detailed(1))
+    assert "--grid" in message and "--merge-tiles" in message
+    assert "larger than the pool" in shop.refused("photo.png", grid=(640, 480))
+
+
+def test_a_folders_preview_is_left_out_and_takes_no_colours(shop):
+    shop.file("pack/preview.png", detailed(1))
+    shop.file("pack/hero.png", hero := picture(8, 8, seed=1))
+    assert "left out: preview" in shop.add("pack")
+    assert list(shop.indexes()) == ["game/hero"]
+    shop.assert_shows("game/hero", hero)
+
+
+@pytest.mark.parametrize(
+    "options", [{"spacing": 1}, {"background": True, "blend": "shadow"}, {"background": True, "grid": (4, 4)}]
+)
+def test_an_option_that_could_not_be_heeded_is_refused(shop, options):
+    assert f"--{list(options)[-1]}" in shop.refused("a.png", picture(8, 8), **options)
+
+
+def test_a_gif_may_be_padded_but_not_lack_a_frame(shop):
+    frames = [Image.fromarray(picture(8, 8, seed=seed)) for seed in range(3)]
+    frames[0].save(file := BytesIO(), "GIF", save_all=True, append_images=frames[1:], disposal=2)
+    whole = file.getvalue()
+    assert "game/a_2" in shop.add("a.gif", whole + b"\x1a" * 100)
+    assert "cut off" in shop.refused("a.gif", whole[: whole.rindex(b"\x21\xf9\x04")])
+
+
+def test_the_still_picture_of_an_animated_png_is_no_frame(shop):
+    still, *frames = (Image.fromarray(picture(8, 8, seed=seed)) for seed in range(3))
+    still.save(shop.folder / "a.png", save_all=True, append_images=frames, default_image=True)
+    assert "left out" in shop.add("a.png")
+    assert list(shop.indexes()) == ["game/a_0", "game/a_1"]
+    shop.assert_shows("game/a_0", frames[0])
+
+
+def sheet_of(numbers, tags):
+    frames = {
+        f"a {n}.aseprite": {"frame": {"x": 4 * i, "y": 0, "w": 4, "h": 4}} for i, n in enumerate(numbers)
+    }
+    tags = [{"name": name, "from": first, "to": last} for name, (first, last) in tags.items()]
+    return json.dumps({"frames": frames, "meta": {"image": "a.png", "frameTags": tags}})
+
+
+def test_tags_count_the_empty_frames_that_an_export_dropped(shop):
+    shop.file("a.png", picture(16, 4))
+    assert "lacks" in shop.add("a.json", sheet_of((0, 2, 3, 4), {"blink": (0, 1), "run": (2, 4)}))
+    animations = json.loads((shop.game / "game.anim").read_text())
+    assert [found["frames"] for found in animations.values()] == [["a_0"], ["a_1", "a_2", "a_3"]]
+
+
+def test_a_sheets_description_replaces_its_bare_picture(shop):
+    shop.file("a.json", sheet_of((0, 1), {}))
+    assert "a.json" in shop.add("a.png", picture(8, 4))
+    shop.add("a.json")
+    assert list(shop.indexes()) == ["game/a_0", "game/a_1"]
+
+
+def test_a_short_palette_as_a_variant_recolours_only_its_own_indexes(shop):
+    shop.add("day.hex", "000000\n808080\nff0000\n00ff00\n")
+    shop.add("night.hex", "000040\n404080\n")
+    assert np.array_equal(shop.palette("game.night")[2:], shop.palette()[2:])
+    shop.add("dusk.hex", "400000\n804040\n800000\n008000\n")
+    assert shop.palette("game.dusk")[4].tolist() == [0x40, 0, 0]
+
+
+def test_the_report_says_when_the_game_starts_differently(shop):
+    shop.add("field.png", picture(8, 8), background=True)
+    assert 'no longer on "game-field"' in shop.add("cave.png", picture(8, 8), background=True)
+    assert 'needs gfx.palette("game")' in shop.add("bat.png", picture(8, 8), group="foes")
+
+
+@pytest.mark.parametrize("container", ["WAV", "WAVEX", "RF64"])
+def test_a_cut_off_wav_is_refused_wherever_it_lies(shop, container):
+    soundfile.write(file := BytesIO(), np.zeros(4000), RATE, format=container)
+    assert "cut off" in shop.refused("a.wav", file.getvalue()[:4000])
+    shop.add("a.wav", file.getvalue())
+    with pytest.raises(BundleError, match="cut off"):
+        read_sound(shop.file("game/sounds/b.wav", file.getvalue()[:4000]), "b")

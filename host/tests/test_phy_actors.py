@@ -184,7 +184,7 @@ def test_the_limit_and_removed_actors(phy):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        ("Actor('game/wlak')", ValueError, "no animation 'game/wlak'; the bundle has: game/burst, game/walk"),
+        ("Actor('game/wlak')", ValueError, "no region or animation 'game/wlak'.*: game/burst, game/walk"),
         ("Actor(1000)", ValueError, "no bitmap 1000"),
         ("Actor(gravty=1)", TypeError, "no attribute 'gravty'"),
         ("Actor(vx=float('nan'))", ValueError, "vx must be from -4096 to 4096"),

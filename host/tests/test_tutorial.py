@@ -3,6 +3,7 @@ import runpy
 import subprocess
 import sys
 from argparse import ArgumentParser
+from importlib import import_module
 
 import pytest
 from tutorial import options_of, steps
@@ -22,7 +23,7 @@ def twinbeam(*words):
 def test_the_commands_that_need_chips_have_the_tutorials_options(tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "art").mkdir()
-    pytest.importorskip(f"twinbeam.commands.{command}").add_arguments(parser := ArgumentParser())
+    import_module(f"twinbeam.commands.{command}").add_arguments(parser := ArgumentParser())
     assert [parser.parse_args(words) for words in options_of(command)]
 
 

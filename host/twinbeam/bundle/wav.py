@@ -8,6 +8,7 @@ import soxr
 from numpy.typing import NDArray
 
 from twinbeam.bundle.files import fault
+from twinbeam.bundle.riff import riff_data
 from twinbeam.common import sound
 
 RATE: int = sound.RATE
@@ -20,6 +21,8 @@ Samples = NDArray[np.int16]
 def read_wav(path: Path) -> Samples:
     try:
         with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
+            if file.format in ("WAV", "WAVEX", "RF64"):
+                riff_data(path)
             rate, seconds = file.samplerate, file.frames / file.samplerate
             if seconds > MAX_SECONDS:
                 raise fault(path, f"{seconds:,.0f} seconds of sound; the limit is {MAX_SECONDS:,}")

@@ -73,6 +73,11 @@ class Art:
         self.sprites[name] = pixels.copy()
         return name
 
+    def become_background(self, pixels: Rgba, asked: bool) -> None:
+        self.kind, self.background, self.sprites = "background", pixels, {}
+        if not asked:
+            self.note(f"{pixels.shape[1]}x{pixels.shape[0]} is too large for a sprite, so it is a background")
+
     def add_animation(self, name: str, frames: list[str], ms: list[int], mode: str = "loop") -> None:
         timing = ms[0] if len(set(ms)) == 1 else ms
         self.animations[numbered(name, self.animations)] = {"frames": frames, "ms": timing, "mode": mode}

@@ -16,17 +16,29 @@ _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 _NUMBERED = re.compile(r"(.*\D|)(\d{1,9})(\D*)")
 
 
+def _numbers(names: list[str]) -> list[int]:
+    """The frames' numbers, if their names differ in nothing else."""
+    found = [match for name in names if (match := _NUMBERED.fullmatch(name[-200:]))]
+    numbers = [int(match[2]) for match in found]
+    alike = len(set(numbers)) == len(names) and len({(match[1], match[3]) for match in found}) == 1
+    return numbers if alike else []
+
+
 def _object(pairs: list[tuple[str, Any]]) -> Any:
     """The hash form's frames become the array form's, as their names may repeat."""
     is_frames = pairs and all(isinstance(value, dict) and "frame" in value for _, value in pairs)
     if not is_frames:
         return dict(pairs)
     # A tool that sorts keys puts "hero 10" before "hero 2", and tags count frames by their place.
-    found = [match for name, _ in pairs if (match := _NUMBERED.fullmatch(name[-200:]))]
-    numbers = [int(match[2]) for match in found]
-    if len(set(numbers)) == len(pairs) and len({(match[1], match[3]) for match in found}) == 1:
+    if numbers := _numbers([name for name, _ in pairs]):
         pairs = [pairs[place] for place in np.argsort(numbers)]
-    return [value for _, value in pairs]
+    return [value | {"filename": name} for name, value in pairs]
+
+
+def _places(frames: list[dict[str, Any]]) -> dict[int, int]:
+    """Where each frame that tags count is in the list. They count the empty ones that an export dropped."""
+    numbers = _numbers([str(frame.get("filename", "")) for frame in frames])
+    return {number: place for place, number in enumerate(numbers if 0 in numbers else range(len(frames)))}
 
 
 def _box(box: dict[str, Any]) -> tuple[int, int, int, int]:
@@ -91,9 +103,15 @@ def read_aseprite(path: Path, name: str, options: Options, art: Art) -> None:
         names = [art.add_sprite(f"{name}_{n}", _frame(frame, sheet, art)) for n, frame in enumerate(frames)]
         ms = [max(int(frame.get("duration", 100)), 1) for frame in frames]
 
+        places = _places(frames)
         for tag in meta.get("frameTags", []):
-            numbers, mode = _sequence(tag, len(frames))
+            counted, mode = _sequence(tag, min(max(places) + 1, 2 * MAX_SPRITES))
             tag_name = f"{name}_{clean_name(tag['name'])}"
+            numbers = [places[number] for number in counted if number in places]
+            if len(numbers) < len(counted):
+                art.note(f"left out: the frames of {tag_name} that the sheet lacks; export empty frames too")
+            if not numbers:
+                continue
             art.add_animation(tag_name, [names[n] for n in numbers], [ms[n] for n in numbers], mode)
             if mode != "once" and int(tag.get("repeat", 0)):
                 art.note(f"left out: the {tag['repeat']} repeats of {tag_name}, which never ends")

@@ -19,6 +19,8 @@ _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP")
 _MAX_FILE_BYTES = 4 * MAX_PNG_PIXELS + 4096
 _USUAL_FRAME_MS = 100
 _PNG_DEPTH_OFFSET = 24
+_GIF_END = b"\0;"
+_MOST_AFTER_A_GIF = 130  # bytes: the end, and the padding that some programs and transfers add
 
 
 @contextmanager
@@ -86,7 +88,7 @@ def _frames(path: Path, key: Colour | None) -> Iterator[tuple[Rgba, int]]:
     with _open(path) as image:
         image.verify()  # Decoding skips the checksums, and would turn damage into wrong pixels.
     with _open(path) as image:
-        if image.format == "GIF" and b";" not in path.read_bytes().rstrip(b"\0\r\n")[-1:]:
+        if image.format == "GIF" and _GIF_END not in path.read_bytes().rstrip(b"\0")[-_MOST_AFTER_A_GIF:]:
             raise fault(path, "the GIF is cut off")
         if image.format == "JPEG":
             ImageOps.exif_transpose(image, in_place=True)
@@ -135,12 +137,15 @@ def add_picture(path: Path, name: str, options: Options, art: Art) -> None:
             art.add_sprite(f"{name}_{number}", cell)
         return
     with _open(path) as image:
-        count = getattr(image, "n_frames", 1)
+        count, has_poster = getattr(image, "n_frames", 1), image.info.get("default_image")
         art.make_room(*image.size, count)
     if count == 1:
         art.add_sprite(name, read_image(path, options.key))
         return
     frames = list(_frames(path, options.key))
+    if has_poster:
+        del frames[0]
+        art.note(f"left out: the still picture of {path.name}, which is no part of its animation")
     names = [art.add_sprite(f"{name}_{number}", rgba) for number, (rgba, _) in enumerate(frames)]
     art.add_animation(name, names, [ms for _, ms in frames])
 
@@ -151,9 +156,7 @@ def read_picture(path: Path, name: str, options: Options, art: Art) -> None:
         (width, height), animated = image.size, getattr(image, "is_animated", False)
     huge = width * height > limits.MAX_ART_BYTES or max(width, height) > limits.MAX_BITMAP_SIDE
     if options.background or (huge and not options.grid):
-        art.kind, art.background = "background", read_image(path, options.key)
-        if not options.background:
-            art.note(f"{width}x{height} is too large for a sprite, so it is a background")
+        art.become_background(read_image(path, options.key), asked=options.background)
         if animated:
             art.note("left out: all frames but the first")
     else:

@@ -63,6 +63,8 @@ def _add_sprites(project: Project, art: Art, entry: Entry) -> None:
 
 def _add_background(project: Project, art: Art, entry: Entry) -> None:
     assert art.background is not None
+    if project.options.blend:
+        raise fault(art.source, "it is too large for a sprite, and a background takes no --blend")
     name = f"{entry.group}-{art.name}"
     project.backgrounds.pop(name, None)
     height, width = art.background.shape[:2]
@@ -71,6 +73,8 @@ def _add_background(project: Project, art: Art, entry: Entry) -> None:
     if len(tiles) > limits.MAX_TILES:
         if not project.options.merge_tiles:
             problem = f"{len(tiles):,} different tiles, and a background has at most {limits.MAX_TILES}"
+            if not (project.options.background or art.files):
+                problem = f"too large for a sprite unless cut with --grid; it has {problem}"
             raise fault(art.source, f"{problem}; --merge-tiles merges the nearest")
         tiles, cells, report = merge_tiles(tiles, cells, project.palette().rgb)
         project.report.append(report)

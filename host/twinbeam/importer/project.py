@@ -33,6 +33,8 @@ class Project:
         self._palettes_before = {name: rgb.copy() for name, rgb in self.palettes.items()}
         self.regions = {region.name: region.pixels for region in bundle.regions}
         self.backgrounds = {background.name: background for background in bundle.backgrounds}
+        self.first_background = min(self.backgrounds, default=None)
+        self.first_palette = min(self.palettes, default=None)
         self.atlas = self._read_table(f"{options.group}.atlas")
         self.animations = self._read_table(f"{options.group}.anim")
         self.report: list[str] = []
@@ -81,7 +83,13 @@ class Project:
         source = self.path_to(art.source)
         replaced = [old for old in self.earlier(art.name) if old.kind == art.kind or old.source == source]
         for old in replaced:
-            if old.source != source and not self.options.name and (self.folder / old.source).exists():
+            earlier = (self.folder / old.source).resolve()
+            if (
+                old.source != source
+                and not self.options.name
+                and earlier.exists()
+                and earlier not in art.pages
+            ):
                 self.refuse_unless_forced(f"{art.source.name}: {art.name!r} was imported from {old.source}")
             self.take_out(old)
             self.report.append(f"replaces the {old.kind} imported from {old.source}")

@@ -1,7 +1,6 @@
 """Opening a source, and blaming it for what is wrong with it."""
 
 import json
-import os
 import struct
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,8 +12,6 @@ from xml.etree.ElementTree import ParseError
 from twinbeam.bundle.files import fault
 
 MAX_DOCUMENT_BYTES = 64 * 1024 * 1024
-_MOST_CHUNKS = 1000
-_UNKNOWN_LENGTH = 0x7FF00000  # and above: what programs declare when they write to a pipe
 
 
 @contextmanager
@@ -50,23 +47,6 @@ def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
 
 def read_json(path: Path, pairs: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
     return json.loads(read_bytes(path), object_pairs_hook=pairs)
-
-
-def riff_data(path: Path) -> int:
-    """Where a RIFF file's "data" chunk starts. Refuses a file that ends before that chunk does."""
-    with path.open("rb") as file:
-        layout = ">4sI" if file.read(12).startswith(b"RIFX") else "<4sI"
-        for _ in range(_MOST_CHUNKS):
-            if len(header := file.read(8)) < 8:
-                break
-            name, size = struct.unpack(layout, header)
-            if name == b"data":
-                held = path.stat().st_size - file.tell()
-                if held < size < _UNKNOWN_LENGTH:
-                    raise fault(path, f"cut off: it holds {held:,} of its {size:,} bytes of data")
-                return file.tell()
-            file.seek(size + size % 2, os.SEEK_CUR)
-    raise fault(path, "cut off, or not a RIFF file: it has no data")
 
 
 def linked_file(owner: Path, link: str, *others: Path) -> Path:

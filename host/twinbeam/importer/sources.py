@@ -12,7 +12,7 @@ from twinbeam.errors import BundleError
 from twinbeam.importer import aseprite, fonts, images, kivy, palettes, tiled
 from twinbeam.importer.art import Art, clean_name, numbered
 from twinbeam.importer.options import Options
-from twinbeam.importer.reading import blaming, read_json, riff_data
+from twinbeam.importer.reading import blaming, read_json
 
 Reader = Callable[[Path, str, Options, Art], None]
 _MAX_FOLDER_FILES = 10_000
@@ -20,7 +20,6 @@ _MAX_FOLDER_FILES = 10_000
 
 def _read_sound(path: Path, name: str, options: Options, art: Art) -> None:
     samples = wav.read_wav(path)
-    riff_data(path)  # What is left of a cut-off file would be read without complaint.
     art.kind = "sound"
     art.files[f"sounds/{name}.wav"] = partial(wav.write_wav, samples)
     art.note(f'sound "{name}": {len(samples) / wav.RATE:.2f} s')
@@ -122,6 +121,13 @@ def _refuse_unheeded(path: Path, options: Options, heeded: set[str]) -> None:
             raise fault(path, f"--{option.name.replace('_', '-')} does not apply to this kind of source")
 
 
+def _refuse_pointless(path: Path, options: Options) -> None:
+    if (options.margin or options.spacing) and not options.grid:
+        raise fault(path, "--margin and --spacing need --grid")
+    if options.background and (options.grid or options.blend):
+        raise fault(path, "--grid and --blend are for sprites, and do not go with --background")
+
+
 def _read_folder(folder: Path, game: Path, options: Options, art: Art) -> None:
     """Pictures, sheets, sounds and fonts, each under its own name."""
     paths = []
@@ -155,6 +161,7 @@ def read_source(path: Path, game: Path, options: Options) -> Art:
     art = Art(path, options.name or clean_name(path.resolve().name if path.is_dir() else path.stem))
     if options.remove:
         return art
+    _refuse_pointless(path, options)
     if path.is_dir():
         _refuse_unheeded(path, options, {"size", "chars", *_CUTTING, *_SPRITES})
         _read_folder(path, game, options, art)

@@ -35,11 +35,14 @@ def add_palette(project: Project, art: Art) -> None:
     colours = dict(enumerate(art.palette))
     if (colours.pop(limits.INK, np.full(3, 255)) != 255).any():
         project.report.append(f"left out: entry {limits.INK}, since the ink stays white")
-    if len(art.palette) < limits.INK:
-        colours[len(art.palette)] = art.palette[0]
-        project.report.append(f"index 0 is transparent, so the first colour is also index {len(art.palette)}")
     again = any((e.kind, e.group, e.name) == ("palette", group, art.name) for e in project.ledger.imports)
-    if project.options.variant or (group in project.palettes and not again):
+    is_variant = project.options.variant or (group in project.palettes and not again)
+    count, base = len(art.palette), project.palettes.get(group)
+    # A variant repeats its first colour only where the group's palette does.
+    if count < limits.INK and (not is_variant or base is None or (base[count] == base[0]).all()):
+        colours[count] = art.palette[0]
+        project.report.append(f"index 0 is transparent, so the first colour is also index {count}")
+    if is_variant:
         variant = _variant(project, art, project.options.variant or art.name)
         variant[list(colours)] = list(colours.values())
         project.report.append(
@@ -101,6 +104,9 @@ def _original(project: Project, art: Art, copies: list[Codes]) -> list[Indexes]:
 
 
 def add_recoloured(project: Project, art: Art, name: str) -> None:
+    sizes = {pixels.shape for pixels in project.regions.values()}
+    if list(art.sprites) == [art.name] and art.sprites[art.name].shape[:2] not in sizes:
+        art.become_background(art.sprites[art.name], asked=True)  # as its original may have
     copies = [to_codes(pixels) for pixels in art.sprites.values()]
     if art.background is not None:
         padding = [(0, -side % 8) for side in art.background.shape[:2]]
