@@ -81,7 +81,10 @@ def finish(fox, best):
     verdict = "THE LIGHT IS LIT!" if fox.won else "THE FLAME WENT OUT"
     lines = (verdict, f"SCORE {fox.score}", "A NEW BEST!" if fox.score > best else f"BEST {best}")
     if fox.score > best:
-        save.write("best", fox.score)
+        try:
+            save.write("best", fox.score)
+        except save.SaveError as error:  # A full flash is no reason to end the game.
+            print(error)
 
     def draw_message():
         if fox.won:
@@ -94,7 +97,11 @@ def finish(fox, best):
 
 
 gfx.bundle()
-best = save.read("best", 0)
+try:
+    best = save.read("best", 0)
+except save.SaveError as error:
+    print(error)
+    best = 0
 while True:
     scenery.start()
     things.start()

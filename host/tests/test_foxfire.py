@@ -1,5 +1,7 @@
 """The platformer, played to both of its ends by the recordings in its tests/ folder."""
 
+from contextlib import suppress
+
 from twinbeam.paths import BUNDLES
 
 FOXFIRE = BUNDLES / "foxfire"
@@ -32,3 +34,13 @@ def test_it_is_lost_and_starts_again_with_the_best_score(start_game):
     game.press("START")
     game.step(5)
     assert game.main.fox.frames > paused and game.module("gfx").stats()["dropped"] == 0
+
+
+def test_it_goes_on_when_the_saves_flash_is_full(start_game):
+    game = start_game(FOXFIRE)
+    save = game.module("save")
+    for number, size in enumerate([15000] * 3 + [200] * 99):
+        with suppress(save.SaveError):
+            save.write(f"other{number}", bytes(size))
+    game.replay(FOXFIRE / "tests/loss.replay")
+    assert game.main.scene == "lost" and "full" in game.output

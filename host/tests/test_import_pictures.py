@@ -275,13 +275,12 @@ def test_a_picture_larger_than_the_pool_is_a_background(shop):
     night = detailed(8) // np.array([2, 2, 1, 1], np.uint8)
     shop.add("title_night.png", night, variant="night")
     shop.assert_shows("game-title", night, "game.night")
-    assert "--blend" in shop.refused("title.png", blend="shadow")
 
 
-def test_a_picture_that_is_neither_sprite_nor_background_is_refused(shop):
-    message = shop.refused("photo.png", detailed(1))
-    assert "--grid" in message and "--merge-tiles" in message
-    assert "larger than the pool" in shop.refused("photo.png", grid=(640, 480))
+def test_a_picture_that_is_neither_sprite_nor_background_stays_a_region(shop):
+    report = shop.add("sheet.png", detailed(1))
+    assert "--grid" in report and "--merge-tiles" in report and "so it is a background" not in report
+    assert list(shop.indexes()) == ["game/sheet"]
 
 
 def test_a_folders_preview_is_left_out_and_takes_no_colours(shop):
@@ -358,3 +357,7 @@ def test_a_cut_off_wav_is_refused_wherever_it_lies(shop, container):
     shop.add("a.wav", file.getvalue())
     with pytest.raises(BundleError, match="cut off"):
         read_sound(shop.file("game/sounds/b.wav", file.getvalue()[:4000]), "b")
+
+
+def test_text_in_another_encoding_is_named_as_such(shop):
+    assert "not saved as UTF-8" in shop.refused("a.hex", "ff0000\n00ff00\n".encode("utf-16"))

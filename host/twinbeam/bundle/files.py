@@ -23,7 +23,10 @@ def read_text(path: Path, max_bytes: int) -> str:
     size = path.stat().st_size
     if size > max_bytes:
         raise fault(path, f"{size:,} bytes; the limit is {max_bytes:,}")
-    return path.read_text(encoding="utf-8-sig", errors="replace")
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text[:64]:
+        raise fault(path, "it is not saved as UTF-8 text")
+    return text
 
 
 @contextmanager

@@ -4,6 +4,8 @@ A reader in `sources` makes true-colour `Art` of a file; `install` or `variants`
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from twinbeam.common import flash_map, limits
@@ -20,11 +22,8 @@ from twinbeam.packer.files import game_files
 from twinbeam.packer.image import pack_game
 
 
-class _PastThePool(BundleError):
-    def __init__(self, art: Art, names: list[str]) -> None:
-        problem = f"{', '.join(names[:3])} could never be drawn, being larger than the pool"
-        super().__init__(f"{art.source.name}: {problem} of {limits.POOL_BYTES:,} bytes; make it smaller")
-        self.names = names
+class _PastThePoolError(Exception):
+    """Names the sprites that could never be drawn. Only packing them tells."""
 
 
 def import_source(source: Path, game: Path, options: Options | None = None) -> list[str]:
@@ -33,15 +32,17 @@ def import_source(source: Path, game: Path, options: Options | None = None) -> l
     try:
         art = read_source(source, game, options)
         try:
-            return _import(art, game, options)
-        except _PastThePool as error:  # Only packing tells how much of the pool a sprite takes.
-            _do_without(art, error)
+            return _import(art, game, options, must_fit_pool=True)
+        except _PastThePoolError as error:
+            if other := _without(art, error.args):
+                with suppress(BundleError):
+                    return _import(other, game, options)
         return _import(art, game, options)
     except OSError as error:
         raise BundleError(f"{error.filename or game}: {error.strerror}") from None
 
 
-def _import(art: Art, game: Path, options: Options) -> list[str]:
+def _import(art: Art, game: Path, options: Options, must_fit_pool: bool = False) -> list[str]:
     with changing(game) as changes:
         project = Project(changes, options)
         if options.share:
@@ -55,23 +56,23 @@ def _import(art: Art, game: Path, options: Options) -> list[str]:
         else:
             add_art(project, art)
         project.finish(art)
-        return [*project.report, *_try_out(project, art)]
+        return [*project.report, *_try_out(project, art, must_fit_pool)]
 
 
-def _do_without(art: Art, error: _PastThePool) -> None:
-    """A lone picture becomes a background. Among other art, such a sprite is left out."""
+def _without(art: Art, names: tuple[str, ...]) -> Art | None:
+    """A lone picture becomes a background. Among other art, such sprites are left out."""
+    kept = {name: pixels for name, pixels in art.sprites.items() if name not in names}
+    other = replace(art, sprites=kept, notes=list(art.notes))
     if art.source.is_file() and list(art.sprites) == [art.name]:
-        art.become_background(art.sprites[art.name], asked=False)
-        return
-    animated = {frame for animation in art.animations.values() for frame in animation["frames"]}
-    if len(error.names) == len(art.sprites) or animated.intersection(error.names):
-        raise error
-    for name in error.names:
-        del art.sprites[name]
-        art.note(f"left out: {name}, which is larger than the pool; import it alone, as a background")
+        other.become_background(art.sprites[art.name], asked=False)
+        return other
+    for name in names:
+        other.note(f"left out: {name}, which is larger than the pool; import it alone, with --background")
+    is_animated = any(frame in names for found in art.animations.values() for frame in found["frames"])
+    return other if kept and not is_animated else None
 
 
-def _try_out(project: Project, art: Art) -> Iterator[str]:
+def _try_out(project: Project, art: Art, must_fit_pool: bool) -> Iterator[str]:
     """Packs the game as it now stands, which refuses what is past a limit, and says what else to know."""
     game, group, flash_bytes = project.folder, project.options.group, project.options.flash << 20
     try:
@@ -80,8 +81,12 @@ def _try_out(project: Project, art: Art) -> Iterator[str]:
         raise BundleError(f"{art.source.name} does not fit into the game: {error}") from None
     if not project.options.variant:
         sizes = {name: len(image.bundle.bitmaps[f"{group}/{name}"].data) for name in art.sprites}
-        if names := [name for name, size in sizes.items() if size > limits.POOL_BYTES]:
-            raise _PastThePool(art, names)
+        names = [name for name, size in sizes.items() if size > limits.POOL_BYTES]
+        if names and must_fit_pool:
+            raise _PastThePoolError(*names)
+        for name in names:
+            advice = "cut it with --grid, or pass --background --merge-tiles"
+            yield f"{group}/{name} is too large to draw as a sprite: {advice}"
     end = image.end + sum((game / name).stat().st_size for name in game_files(game) if name.suffix != ".py")
     if end > flash_bytes:
         yield f"with its data the game takes {end - flash_map.GAME:,} bytes of flash, too many: see --no-ids"
