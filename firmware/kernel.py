@@ -116,10 +116,13 @@ def view(address: int, length: int) -> memoryview:
     """Bytes of RAM or, for reading, of flash. Not for kernels."""
 
 
-def shortcut(fast: Callable[..., object], first: int, slow: Callable[..., object], owner: object) -> Any:
+def shortcut(
+    fast: Callable[..., object], first: int, slow: Callable[..., object], owner: object, peers: bool
+) -> Any:
     """A method with no Python in it: `fast(first, ...)` or, if that gives True or -1, `slow(owner, ...)`.
 
-    False becomes None. Not for kernels.
+    False becomes None. With `peers`, `fast` gets the `id` of a first argument of the owner's type.
+    Not for kernels.
     """
 
 

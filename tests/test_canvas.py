@@ -81,7 +81,8 @@ for picture in range(6):
     print(gfx.pool(), gfx.sprite0(), sheet.dirty()[:2], sheet.pixel(9, 9), sheet.plot(0, 0, 1))
 pad.free()
 frame.fill(1)
-for mistake in ("sheet.fill(256)", "pad.fill(1)", "Canvas(640, 480)", "sheet.plot(0, None, 1)"):
+after_free = ("pad.fill(1)", "sheet.sprite(pad, 0, 0)")
+for mistake in after_free + ("sheet.fill(256)", "Canvas(640, 480)", "sheet.plot(0, None, 1)"):
     try:
         eval(mistake)
     except (ValueError, TypeError, MemoryError) as error:
@@ -134,7 +135,7 @@ def frame(pixels, side):
 id = gfx.id({name!r})
 twin, target = canvas.copy(id), canvas.Canvas(64, 64)
 print(cycles(frame(bytearray(4096), 64), "blit", frame(twin.read(), 16), 50))
-print(cycles(target, "sprite", id, 400), cycles(target, "sprite", twin.id, 400))""")
+print(*[cycles(target, "sprite", source, 400) for source in (id, twin.id, twin)])""")
             theirs, *ours = map(int, printed.split())
             print(name, theirs, ours)
             assert 5 * max(ours) <= theirs

@@ -159,12 +159,12 @@ class Canvas:
 
     # Bitmaps
 
-    @_quick.first_try(_quick.quick_sprite)
+    @_quick.first_try(_quick.quick_sprite, takes_bitmap=True)
     def sprite(self, source: "Bitmap", x: float, y: float, flags: int = 0) -> None:
         """Draw a bitmap as `gfx.sprite` would: index 0 is left out."""
         self._combine(_id_of(source), x, y, COPY, 0, None, None, flags)
 
-    @_quick.first_try(_quick.quick_blit)
+    @_quick.first_try(_quick.quick_blit, takes_bitmap=True)
     def blit(
         self,
         source: "Bitmap",

@@ -18,20 +18,20 @@ if TYPE_CHECKING:
 class _Method:
     """At its first use on a canvas, it leaves a shortcut there under its own name."""
 
-    def __init__(self, fast: "Any", method: "Any") -> None:
-        self.fast, self.method = fast, method
+    def __init__(self, fast: "Any", method: "Any", takes_bitmap: bool) -> None:
+        self.fast, self.method, self.takes_bitmap = fast, method, takes_bitmap
 
     def __get__(self, canvas: "Any", owner: object) -> "Any":
         if canvas is None:
             return self.method
-        made = shortcut(self.fast, canvas.id, self.method, canvas)
+        made = shortcut(self.fast, canvas.id, self.method, canvas, self.takes_bitmap)
         setattr(canvas, self.method.__name__, made)
         return made
 
 
-def first_try(fast: "Any") -> "Callable[[_F], _F]":
+def first_try(fast: "Any", takes_bitmap: bool = False) -> "Callable[[_F], _F]":
     """Decorate a method, which then gets only the calls that this kernel declines."""
-    return lambda method: _Method(fast, method)  # type: ignore[return-value]
+    return lambda method: _Method(fast, method, takes_bitmap)  # type: ignore[return-value]
 
 
 def _decline(*arguments: object, **keywords: object) -> bool:

@@ -269,7 +269,7 @@ static MP_DEFINE_CONST_FUN_OBJ_2(kernels_view_object, kernels_view);
 
 typedef struct {
     mp_obj_base_t base;
-    mp_obj_t fast, first, slow, owner;
+    mp_obj_t fast, first, slow, owner, peers;
 } shortcut_t;
 
 static mp_obj_t shortcut_call(mp_obj_t self, size_t count, size_t keywords, const mp_obj_t *arguments) {
@@ -279,6 +279,10 @@ static mp_obj_t shortcut_call(mp_obj_t self, size_t count, size_t keywords, cons
     if (!keywords && count < MP_ARRAY_SIZE(all)) {
         for (size_t i = 0; i < count; i++) {
             ((volatile mp_obj_t *)all)[i + 1] = arguments[i]; // quicker than a call of memcpy
+        }
+        if (shortcut->peers == mp_const_true && count && mp_obj_is_obj(all[1])
+            && mp_obj_get_type(all[1]) == mp_obj_get_type(shortcut->owner)) {
+            all[1] = mp_load_attr(all[1], MP_QSTR_id);
         }
         mp_obj_t result = mp_call_function_n_kw(shortcut->fast, count + 1, 0, all);
         if (result != mp_const_true && result != MP_OBJ_NEW_SMALL_INT(-1)) {
@@ -291,10 +295,12 @@ static MP_DEFINE_CONST_OBJ_TYPE(shortcut_type, MP_QSTR_function, MP_TYPE_FLAG_NO
 
 static mp_obj_t kernels_shortcut(size_t count, const mp_obj_t *arguments) {
     shortcut_t *made = m_new_obj(shortcut_t);
-    *made = (shortcut_t) {{&shortcut_type}, arguments[0], arguments[1], arguments[2], arguments[3]};
+    *made = (shortcut_t) {
+        {&shortcut_type}, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4]
+    };
     return made;
 }
-static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(kernels_shortcut_object, 4, 4, kernels_shortcut);
+static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(kernels_shortcut_object, 5, 5, kernels_shortcut);
 
 extern const mp_obj_module_t mp_module_uctypes;
 static mp_obj_t cast(mp_obj_t address, const void *layout) {

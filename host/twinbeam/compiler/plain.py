@@ -154,10 +154,11 @@ class _Wrapper(ast.NodeTransformer):
 
 
 def shortcut(
-    fast: Callable[..., Any], first: int, slow: Callable[..., Any], owner: object
+    fast: Callable[..., Any], first: int, slow: Callable[..., Any], owner: object, peers: bool
 ) -> Callable[..., Any]:
-    def call(*arguments: object, **keywords: object) -> Any:
-        result = fast(first, *arguments, **keywords)
+    def call(*arguments: Any, **keywords: object) -> Any:
+        is_peer = peers and arguments and type(arguments[0]) is type(owner)
+        result = fast(first, *((arguments[0].id, *arguments[1:]) if is_peer else arguments), **keywords)
         if result is True or result == -1:
             return slow(owner, *arguments, **keywords)
         return None if result is False else result
