@@ -1,5 +1,7 @@
 """Scene objects, by the pictures that they make."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from games import colours_of, make_bundle, open_console, random_bitmap
@@ -190,3 +192,33 @@ def test_the_example_digs_craters_and_throws_a_thousand_sparks():
         stats = console.variables["gfx"].stats()
         assert (most, stats["missing"], stats["dropped"], stats["unknown"]) == (1000, 0, 0, 0)
         assert console.variables["craters"] >= 3
+
+
+@pytest.mark.parametrize("x", [-3, 6, 25])
+def test_a_part_that_crosses_the_wrap_shows_on_both_sides(game, x):
+    box = game.stage.add(game.ScrollBox(20, 4, [game.Sprite("game/hero", x)], vx=1, wrap_x=9))
+    row = np.tile(np.pad(HERO, ((0, 0), (0, 2))), 3)
+    for scroll in range(10):
+        assert game.look().tolist() == at(np.roll(row, x - scroll, 1)[:, :20])
+        box.update()
+
+
+def test_a_composite_can_be_freed_after_its_parts(game):
+    frames = game.firmware("phy").animation([game.gfx.id("game/dot")], 17)
+    parts = [game.Emitter(9, 9, game.Particles(4)), game.Animation(frames), game.Text("a"), game.box(1, 1, 1)]
+    for part in [*parts, game.Sequence([game.box(1, 1, 1)]), game.Reverting(game.box(1, 1, 1))]:
+        game.stage.add(part).free()
+    newcomer = game.firmware("phy").Actor(None, 0, 0)
+    game.stage.free()
+    assert newcomer.active
+    newcomer.remove()
+
+
+def test_what_has_been_freed_makes_no_new_canvas_or_actor(game):
+    text = game.Text("a")
+    walk = game.Animation(game.firmware("phy").animation([game.gfx.id("game/dot")], 17))
+    for part in (text, walk):
+        part.free()
+        for use in (part.size, partial(game.stage.add, part)):
+            with pytest.raises(ValueError, match="has been freed"):
+                use()

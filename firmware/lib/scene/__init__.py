@@ -19,6 +19,7 @@ class Renderable:
     y: float = 0
     layer: float = 0
     drawn = True
+    _freed = False
     _actor: "Actor | None" = None
 
     def __init__(self, x: float = 0, y: float = 0, layer: float = 0) -> None:
@@ -83,7 +84,11 @@ class Renderable:
 
     def free(self) -> None:
         """Undraw it for good, and free the canvases that it made."""
+        self._freed = True
         self.undraw()
+
+    def _used_after_free(self) -> ValueError:
+        return ValueError("the " + type(self).__name__ + " has been freed")
 
 
 class Group(Renderable):
@@ -104,7 +109,7 @@ class Group(Renderable):
     def free(self) -> None:
         for part in self.parts:
             part.free()
-        self.undraw()
+        super().free()
 
 
 class Composite(Group):
@@ -121,6 +126,8 @@ class Composite(Group):
     def add(self, part: "Part") -> "Part":
         if not isinstance(part, Renderable):
             raise TypeError("a part must be a scene.Renderable, not " + type(part).__name__)
+        if part._freed:
+            raise part._used_after_free()
         if part in self.parts:
             self.parts.remove(part)
         part.drawn = True

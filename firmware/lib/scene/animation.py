@@ -43,6 +43,8 @@ class Animation(Renderable):
     def actor(self) -> phy.Actor:
         """The hidden actor, which has `frame` and `finished`."""
         if not self._clock.active:  # after phy.clear()
+            if self._freed:
+                raise self._used_after_free()
             self._start()
         return self._clock
 
@@ -85,7 +87,7 @@ class Animation(Renderable):
     def free(self) -> None:
         self._forget_frames()
         self._clock.remove()
-        self.undraw()
+        super().free()
 
 
 class Sequence(OneOf):

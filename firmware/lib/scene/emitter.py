@@ -38,6 +38,7 @@ class Emitter(Renderable):
         return twin
 
     def free(self) -> None:
-        self.particles.free()
-        self._canvas.free()
-        self.undraw()
+        if not self._freed:  # a composite that still holds it frees it too
+            self.particles.free()
+            self._canvas.free()
+        super().free()

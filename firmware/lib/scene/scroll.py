@@ -56,8 +56,14 @@ class ScrollBox(Composite):
         left, top, right, bottom = ScrollBox._left, ScrollBox._top, ScrollBox._right, ScrollBox._bottom
         _window(max(x, left), max(y, top), min(x + self.width, right), min(y + self.height, bottom))
         try:
-            first_x, end_x = _repeats(self.scroll_x, self.wrap_x, self.width)
-            first_y, end_y = _repeats(self.scroll_y, self.wrap_y, self.height)
+            near_x = near_y = far_x = far_y = 0
+            for part in self.parts if self.wrap_x or self.wrap_y else ():
+                if part.drawn:
+                    w, h = part.size()
+                    near_x, far_x = min(near_x, part.x), max(far_x, part.x + w)
+                    near_y, far_y = min(near_y, part.y), max(far_y, part.y + h)
+            first_x, end_x = _repeats(self.scroll_x, self.wrap_x, self.width, near_x, far_x)
+            first_y, end_y = _repeats(self.scroll_y, self.wrap_y, self.height, near_y, far_y)
             for down in range(first_y, end_y, self.wrap_y or 1):
                 for across in range(first_x, end_x, self.wrap_x or 1):
                     super().paint(x + across, y + down)
@@ -70,7 +76,10 @@ def _window(left: float, top: float, right: float, bottom: float) -> None:
     gfx.clip(left, top, right - left, bottom - top)
 
 
-def _repeats(scroll: float, wrap: int, length: int) -> tuple[int, int]:
-    """The range of offsets at which the parts can show."""
+def _repeats(scroll: float, wrap: int, length: int, near: float, far: float) -> tuple[int, int]:
+    """The range of offsets at which parts that reach from `near` to `far` can show."""
     start = round(scroll)
-    return (-(start % wrap), length) if wrap else (-start, 1 - start)
+    if not wrap:
+        return -start, 1 - start
+    lowest = 1 + int(-far // 1)
+    return lowest + (-start - lowest) % wrap, length - int(near // 1)

@@ -60,4 +60,4 @@ class Sprite(Renderable):
 
     def free(self) -> None:
         self.show(None)
-        self.undraw()
+        super().free()

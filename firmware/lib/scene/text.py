@@ -38,6 +38,8 @@ class Text(Sprite):
             value = value if isinstance(value, str) else str(value)
         if value == self._written and self.index == self._index and self.font is self._font:
             return
+        if self._freed:
+            raise self._used_after_free()
         text, font = str(value), self.font
         self.show(None)
         if font.width(text):
