@@ -1,15 +1,12 @@
 """Whether a game's modules compile for the board, and find there what they import."""
 
-import ast
-import warnings
 from collections.abc import Iterator
-from importlib.util import resolve_name
-from pathlib import Path
 
 from twinbeam import chips
 from twinbeam.check.subject import Finding, Subject, Verdict
 from twinbeam.errors import GameCrashed
 from twinbeam.packer.code import compile_module
+from twinbeam.packer.imports import importable, imported
 from twinbeam.simulator import stdlib
 
 _HARDWARE = {"machine", "rp2", "uctypes"}
@@ -32,8 +29,7 @@ def compiles(game: Subject) -> Iterator[Finding]:
 def hidden_modules(game: Subject) -> Iterator[Finding]:
     """The game's folder is searched first, also when the console's modules import each other."""
     console = {name.partition(".")[0] for name in chips.board_sources(chips.GAME)} - {"main"}
-    for name, path in game.modules.items():
-        top = name.partition(".")[0]
+    for top, path in importable(game.folder).items():
         if top in console or top in stdlib.NAMES or top == "_main":
             yield Finding("modules", f"{path} hides the console's own {top!r}; rename it", Verdict.FAILURE)
 
@@ -58,7 +54,7 @@ def imports(game: Subject) -> Iterator[Finding]:
 
     findings = []
     for path in game.modules.values():
-        for line, module, names in _imported(game.folder / path, ".".join(path.parent.parts)):
+        for line, module, names in imported(game.folder / path, ".".join(path.parent.parts)):
             where = f"{path}, line {line}"
             if module in _HARDWARE:
                 findings.append(
@@ -67,40 +63,3 @@ def imports(game: Subject) -> Iterator[Finding]:
             elif missing := lack(module, names):
                 findings.append(Finding("imports", f"{where}: the board has no {missing}", Verdict.FAILURE))
     yield from findings or [Finding("imports", "the board has all that the game imports")]
-
-
-def _imported(path: Path, package: str) -> Iterator[tuple[int, str, list[str]]]:
-    """Each import's line, its module, and the names taken from it."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError):
-        return  # `compiles` reports it.
-    for node in _needed(tree):
-        if isinstance(node, ast.Import):
-            yield from ((node.lineno, alias.name, []) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = "." * node.level + (node.module or "")
-            if node.level <= package.count(".") + bool(package):
-                module = resolve_name(module, package)
-            yield node.lineno, module, [alias.name for alias in node.names]
-
-
-def _needed(node: ast.AST) -> Iterator[ast.AST]:
-    """All nodes but those that only a type checker reads, or that may fail to import."""
-    yield node
-    children: list[ast.AST] = list(ast.iter_child_nodes(node))
-    if isinstance(node, ast.If) and ast.unparse(node.test).removeprefix("typing.") == "TYPE_CHECKING":
-        children = [*node.orelse]
-    elif isinstance(node, ast.Try) and any(map(_catches_import_errors, node.handlers)):
-        children = [*node.handlers, *node.finalbody]
-    for child in children:
-        if not isinstance(child, ast.expr):
-            yield from _needed(child)
-
-
-def _catches_import_errors(handler: ast.ExceptHandler) -> bool:
-    caught = {
-        node.id for node in ast.walk(handler.type or ast.Name("Exception")) if isinstance(node, ast.Name)
-    }
-    return bool(caught & {"ImportError", "Exception", "BaseException"})

@@ -12,6 +12,7 @@ import mpy_cross
 from twinbeam.cache import cached
 from twinbeam.errors import GameCrashed
 from twinbeam.packer.files import game_files
+from twinbeam.packer.imports import refuse_stand_ins
 
 _MAIN = PurePosixPath("main.py")
 _MAIN_ON_BOARD = PurePosixPath("_main.py")
@@ -97,6 +98,7 @@ def pack_code(game: Path) -> bytes:
     def stored(name: PurePosixPath) -> tuple[tuple[str, ...], bytes]:
         return name_on_board(name).parts, file_on_board(game, name)
 
+    refuse_stand_ins(game)
     with ThreadPoolExecutor() as pool:
         payload = _directory(dict(pool.map(stored, game_files(game))))
     # The whole must have an even length; a number may be padded with 0x80.
