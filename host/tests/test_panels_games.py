@@ -19,6 +19,7 @@ from comics import (
 from games import assert_same_picture, colours_of, make_bundle, rgb565
 
 from twinbeam.check import Subject, Verdict, comics
+from twinbeam.errors import GameCrashed
 from twinbeam.paths import BUNDLES
 from twinbeam.picture import to_rgb, to_rgb565
 
@@ -135,7 +136,7 @@ def test_a_game_embeds_a_comic_late_and_beside_its_own_art(tmp_path, start_game)
         gfx.bundle()
         comic = None
         while True:
-            if pad.pressed(pad.START):
+            if pad.pressed(pad.LEFT):
                 panel = {"borderless": True, "layers": [{"image": "a.png"}]}
                 comic = panels.new({"sequences": [{"panels": [panel]}]})
             if comic:
@@ -145,7 +146,7 @@ def test_a_game_embeds_a_comic_late_and_beside_its_own_art(tmp_path, start_game)
     """
     hero, image = np.arange(1, 81).reshape(8, 10), speckled(320, 100, 0)
     game = start_game(make_comic(tmp_path, source, {"a.png": image}, make_bundle({"game/hero": hero})))
-    game.press("START")
+    game.press("LEFT")
     game.step(3)
     assert_same_picture(game.picture[VIEW][:100], to_rgb565(image))
     assert_same_picture(game.picture[:8, :10], colours_of()[hero])
@@ -247,3 +248,55 @@ def test_low_water_fits_and_can_be_read_to_its_end(start_game):
         game.hold(*turns[game.frame // 4 % len(turns)])
         game.step()
     assert game.output == "Low Water: finished\n" and lost(game) == NOTHING_LOST
+
+
+@pytest.mark.parametrize("name", ["save.py", "canvas.py", "snd/notes.txt", "common.py"])
+def test_a_game_that_hides_a_module_that_panels_needs_is_refused(tmp_path, start_game, name):
+    (make_comic(tmp_path, started(comic_of(sequence()))) / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("")
+    with pytest.raises(GameCrashed, match=f"{name} hides the console's own .* needs; rename it"):
+        start_game(tmp_path)
+
+
+def test_a_game_may_take_the_name_of_a_library_that_nothing_needs(tmp_path, start_game):
+    make_comic(tmp_path, "import scene, particles\n" + started(comic_of(sequence())))
+    for name in ("scene", "particles"):
+        (tmp_path / f"{name}.py").write_text(f"print('my {name}')")
+    game = start_game(tmp_path)
+    game.step(2)
+    assert game.output == "my scene\nmy particles\n"
+
+
+CHAPTERS = """
+    import gfx, pad, panels
+    def chapter(name):
+        layers = [{"image": name + ".png"}, {"image": "ring.png", "transparentColor": 2016}]
+        return {"sequences": [{"panels": [{"layers": layers, "borderless": True}]}]}
+    for name in NAMES:
+        while not pad.pressed(pad.BUTTON):
+            gfx.flip()
+        panels.start(chapter(name))
+"""
+
+
+@pytest.mark.parametrize("button", ["START", "A"])
+def test_comics_behind_a_title_screen_get_their_own_colours_and_keys(tmp_path, start_game, button):
+    images = {f"p{n}.png": speckled(320, 100, n, 190) for n in range(2)}
+    ring = np.pad(block(10, 10, (0, 255, 0)), ((1, 1), (1, 1), (0, 0)), constant_values=255)
+    source = CHAPTERS.replace("NAMES", "['p0', 'p1']").replace("BUTTON", button)
+    game = start_game(make_comic(tmp_path, source, images | {"ring.png": ring}))
+    game.step(2)
+    game.press(button)
+    game.step(4)
+    wanted = to_rgb565(images["p0.png"])
+    wanted[:12, :12][ring[..., 0] > 0] = 0xFFFF
+    assert_same_picture(game.picture[VIEW][:100], wanted)
+    assert game.output == "" and checked(tmp_path, Verdict.WARNING) == []
+
+
+def test_check_names_the_images_of_a_chapter_that_was_not_reached(tmp_path):
+    source = CHAPTERS.replace("NAMES", "['p1']").replace("BUTTON", "LEFT")
+    source = source.replace("    for name", "    panels.start(chapter('p0'))\n    for name")
+    make_comic(tmp_path, source, {f"{name}.png": speckled(9, 9, 0) for name in ("p0", "p1", "ring")})
+    (warning,) = checked(tmp_path, Verdict.WARNING)
+    assert warning.endswith("not checked: images/p1.png")

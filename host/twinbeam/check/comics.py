@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from twinbeam.bundle import Bundle
 from twinbeam.check.subject import Finding, Subject, Verdict, budget
 from twinbeam.comics import uses_panels
+from twinbeam.comics.images import find_images
 from twinbeam.comics.pack import APPROXIMATED
 from twinbeam.comics.rehearsal import Found, Rehearsal, rehearse
+from twinbeam.comics.script import read_script
 from twinbeam.comics.survey import Needs, line_budget, survey
 from twinbeam.common import limits
 
@@ -66,10 +68,16 @@ def panels(game: Subject) -> Iterator[Finding]:
         findings = [
             finding for found in rehearsal.comics for finding in _comic(rehearsal, found, game.bundle)
         ]
+        script = read_script(rehearsal)
     yield from findings
+    named = {path for sequence in script.sequences for path, _ in sequence.editions}
+    unnamed = sorted(find_images(game.folder) - named)
     if not rehearsal.found_all:
-        text = "a comic that is neither started in the first second nor kept in a global cannot be checked"
+        text = "a comic that is neither started in the first seconds nor kept in a global cannot be checked"
         yield Finding(_TOPIC, text, Verdict.WARNING)
+    elif unnamed and not any(found.mistake for found in rehearsal.comics):
+        text = "no comic that was found names these, so they share one palette and are not checked: "
+        yield Finding(_TOPIC, text + ", ".join(unnamed), Verdict.WARNING)
     for asset in game.bundle.assets:
         if asset.name == APPROXIMATED and asset.data:
             paths = ", ".join(asset.data.decode().split("\n"))

@@ -1,4 +1,4 @@
-"""Finds a game's comics, however its code builds them, by playing its first second in the simulator."""
+"""Finds a game's comics, however its code builds them, by playing its first seconds in the simulator."""
 
 import contextlib
 import io
@@ -16,7 +16,10 @@ from twinbeam.simulator.console import Console
 
 Table = dict[str, Any]
 
-_FRAMES = 60
+_FRAMES = 300
+_UNTOUCHED = 30  # frames, before the buttons that get past a title screen are tried
+_TAPS = ("START", "A")
+_TAP_FRAMES = 4  # held for half of them
 _MOST_STARTS = 16  # a game may play its comic again and again
 _NESTING = 2  # of the lists and dicts in which a global may keep comics
 _MENTION = re.compile(rb"""["']sequences["']\s*:|\bsequences\s*=\s*[\[(]""")
@@ -45,7 +48,7 @@ class Rehearsal:
 
         self._panels.new, self._panels.start = record, self._start
         with contextlib.suppress(GameCrashed):  # the real run will show it
-            while console.frame < _FRAMES and console.step():
+            while console.frame < _FRAMES and console.step(self._buttons()):
                 pass
         # From here on it is we who call, and the display runs while a call waits.
         console.firmware("hal.game_io").wait = console.run_frame
@@ -55,6 +58,11 @@ class Rehearsal:
             self._search(vars(module) if module else {}, _NESTING + 1)
         mentions = sum(len(_MENTION.findall((folder / name).read_bytes())) for name in names)
         self.found_all = 0 < len(self.comics) >= mentions
+
+    def _buttons(self) -> int:
+        tap, phase = divmod(self.console.frame - _UNTOUCHED, _TAP_FRAMES)
+        is_held = tap >= 0 and phase < _TAP_FRAMES // 2
+        return int(getattr(self.console.firmware("pad"), _TAPS[tap % len(_TAPS)])) if is_held else 0
 
     def library(self, name: str) -> Any:
         return self.console.firmware(f"panels.{name}")
