@@ -17,10 +17,11 @@ def python(*arguments, **options):
 
 
 @pytest.fixture
-def served():
-    """Each board's options, by role."""
+def served(tmp_path):
+    """Each board's options, by role. The game that they start with makes a save, and ends."""
     build.images()
-    command = [sys.executable, "-m", "twinbeam", "emulate", "--serve", "--flash", "4"]
+    game = small_game(tmp_path / "mine", "import save\nsave.write('best', [7, 'kept'])")
+    command = [sys.executable, "-m", "twinbeam", "emulate", "--serve", "--flash", "4", game]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             lines = [server.stdout.readline().split() for _ in range(2)]
@@ -49,4 +50,7 @@ def test_flash_export_deploy_console_and_mpremote(served, tmp_path):
     shown = python("twinbeam", "console", *port, input=b"\x03print(score + 100)\n\x04\x14\x18")
     assert "Paused" in shown and "\n142\n" in shown and "Resumed" in shown
     assert shown.count("4 MB of flash") == 2
-    assert "42" in python("mpremote", "connect", port[1], "resume", "eval", "score")
+
+    # The save has come through new firmware, an exported game and a deploy.
+    asked = "score, __import__('save').read('best')"
+    assert "42 [7, 'kept']" in python("mpremote", "connect", port[1], "resume", "eval", asked)
