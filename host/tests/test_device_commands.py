@@ -1,5 +1,7 @@
 """Finding and flashing boards on mocks of Linux, macOS and Windows; the console's reconnection; export."""
 
+import io
+import random
 import socket
 import threading
 import zipfile
@@ -7,15 +9,19 @@ import zlib
 from contextlib import nullcontext
 from types import SimpleNamespace
 
+import numpy as np
 import psutil
 import pytest
+from comics import comic_of, make_comic, sequence, speckled, started
 from games import make_game, random_bundle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
+from twinbeam.bundle.wav import write_wav
 from twinbeam.cli import main
+from twinbeam.comics import pack as comics_pack
 from twinbeam.common import flash_map
 from twinbeam.device import discovery, flasher, packing
 from twinbeam.device.connection import Connection, Identity
@@ -29,6 +35,7 @@ from twinbeam.uf2 import make_uf2, read_uf2
 SYSTEMS = {
     "linux": ("/dev/ttyACM{}", "media/pat/RPI-RP2{}", "vfat"),
     "macos": ("/dev/cu.usbmodem110{}", "Volumes/RPI-RP2 {}", "msdos"),
+    "macos 13": ("/dev/cu.usbmodem110{}", "Volumes/RPI-RP2 {}", "lifs"),
     "windows": ("COM{}", "drive{}", "FAT"),
 }
 
@@ -105,7 +112,9 @@ class Desk:
             port.serial_number = number.upper() if number and self.fat == "FAT" else number
         return ports
 
-    def partitions(self):
+    def partitions(self, all=False):
+        if self.fat == "lifs" and not all:
+            return []
         mounts = self.others + [board.drive for board in self.boards if board.drive.exists()]
         return [SimpleNamespace(mountpoint=str(mount), fstype=self.fat) for mount in mounts]
 
@@ -127,6 +136,7 @@ def desk(request, tmp_path, monkeypatch):
     desk = Desk(request.param, tmp_path)
     monkeypatch.setattr(list_ports, "comports", desk.comports)
     monkeypatch.setattr(psutil, "disk_partitions", desk.partitions)
+    monkeypatch.setattr(psutil, "MACOS", request.param.startswith("macos"))
     monkeypatch.setattr(Connection, "open", desk.open)
     monkeypatch.setattr(flasher.time, "sleep", lambda seconds: [board.tick() for board in desk.boards])
     monkeypatch.setattr(flasher, "PATIENCE", 2)
@@ -164,6 +174,12 @@ def test_a_drive_that_was_there_before_is_left_alone(desk):
     assert desk.flash("--port", board.name) == (0, [None, "game new"])
 
 
+def test_a_port_and_another_boards_drive_are_refused(desk, capsys):
+    running, blank = desk.plug("game", None)
+    assert desk.flash("--port", running.name, "--drive", blank.drive) == (1, ["game old", None])
+    assert "two boards" in capsys.readouterr().err
+
+
 def test_a_board_that_keeps_its_old_firmware_fails_the_check(desk, capsys):
     desk.plug("game")[0].takes_writes = False
     assert desk.flash() == (1, ["game old"])
@@ -178,8 +194,9 @@ def test_a_board_that_keeps_its_old_firmware_fails_the_check(desk, capsys):
         (make_uf2({0: firmware("game", "new")})[:1024], "cut short"),
         (make_uf2({0: b"MicroPython"}), "does not hold Twinbeam's firmware"),
         (make_uf2({0: firmware("game", "new"), flash_map.SAVES: b"x"}), "would overwrite the saves"),
+        (make_uf2({0: firmware("game", "new"), flash_map.PICO_FLASH_BYTES: b"x"}), "would wrap"),
     ],
-    ids=["empty", "short", "foreign", "saves"],
+    ids=["empty", "short", "foreign", "saves", "large"],
 )
 def test_a_bad_image_is_refused_before_any_board_is_touched(desk, capsys, image, message):
     desk.plug("video", "game")
@@ -268,7 +285,6 @@ def test_an_exported_zip_is_the_same_game_and_nothing_private(tmp_path, own_cach
 
 
 def test_a_deploy_packs_the_art_again_only_when_it_has_changed(tmp_path, monkeypatch):
-    monkeypatch.setattr(packing, "cache_dir", lambda: tmp_path / "cache")
     game = make_game(tmp_path / "game", "a = 1", random_bundle(0))
     first = packing.prepare(game)(0)
     with monkeypatch.context() as patch:
@@ -277,6 +293,52 @@ def test_a_deploy_packs_the_art_again_only_when_it_has_changed(tmp_path, monkeyp
     assert second.bundle.data == first.bundle.data and second.code != first.code
     (game / "game.pal").write_bytes(bytes(768))
     assert packing.prepare(game)(0).game_flash() == pack_game(game, second.code).game_flash()
+
+
+def test_sounds_in_a_linked_folder_are_deployed_afresh_and_exported(tmp_path):
+    game, packed = make_game(tmp_path / "game"), set()
+    (tmp_path / "shared").mkdir()
+    (game / "sounds").symlink_to(tmp_path / "shared")
+    for step in (10, 50):
+        write_wav(np.arange(-200, 200, dtype=np.int16) * step, game / "sounds" / "hum.wav")
+        packed.add(packing.prepare(game)(0).bundle.data)
+    assert len(packed) == 2
+    assert "game/sounds/hum.wav" in zipfile.ZipFile(io.BytesIO(archive.make_zip(game, {}))).namelist()
+
+
+def test_a_comic_is_packed_again_only_when_its_images_or_their_layout_change(tmp_path, monkeypatch):
+    def packed(layer, seed=0, more=""):
+        source = started(comic_of(sequence({"layers": [{"image": "a.png", **layer}]}))) + more
+        pixels = speckled(40, 40, seed)
+        pixels[:9] = 255, 0, 255
+        game = make_comic(tmp_path / "comic", source, {"a.png": pixels})
+        return packing.prepare(game)(flash_map.PICO_FLASH_BYTES)
+
+    first = packed({})
+    with monkeypatch.context() as patch:
+        patch.setattr(comics_pack, "_Packer", pytest.fail)
+        edited = packed({}, more="lives = 3")
+    assert edited.bundle.data == first.bundle.data and edited.code != first.code
+    others = packed({}, seed=1), packed({"transparentColor": True})
+    assert len({image.bundle.data for image in (first, *others)}) == 3
+
+
+def test_only_an_export_that_says_so_passes_the_end_of_a_picos_flash(tmp_path, capsys):
+    game, out = make_game(tmp_path / "big"), tmp_path / "out"
+    (game / "level.bin").write_bytes(random.Random(0).randbytes(flash_map.PICO_FLASH_BYTES - flash_map.GAME))
+    export = ["export", str(game), "--out", str(out), "--no-firmware"]
+    assert main(export) == 1 and not out.exists()
+    assert "2 MB has room" in capsys.readouterr().err
+    assert main([*export, "--flash", "4"]) == 0
+    assert [path.name for path in out.glob("*.uf2")] == ["big-needs-4MB-flash.uf2"]
+
+
+def test_a_zip_is_unpacked_inside_its_own_folder(tmp_path, own_cache):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as file:
+        for name in ("main.py", "../" * 5 + "up.txt", f"{tmp_path}/absolute.txt"):
+            file.writestr(name, "")
+    game = archive.unpack(tmp_path / "a.zip")
+    assert [path.is_relative_to(game) for path in tmp_path.rglob("*.txt")] == [True, True]
 
 
 def test_zips_that_are_not_games_are_refused(tmp_path, own_cache, monkeypatch, capsys):

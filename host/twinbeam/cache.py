@@ -4,11 +4,17 @@ import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
-from twinbeam.paths import cache_dir
+from twinbeam.errors import BundleError
+from twinbeam.paths import FIRMWARE, cache_dir
+
+T = TypeVar("T")
+_CACHED_ART = 32
 
 
 def cached(kind: str, key: bytes, make: Callable[[], bytes], keep: int) -> bytes:
@@ -24,6 +30,34 @@ def cached(kind: str, key: bytes, make: Callable[[], bytes], keep: int) -> bytes
         file.write(made)
     Path(file.name).replace(path)
     return made
+
+
+def cached_art(kind: str, facts: object, files: Iterable[Path], pack: Callable[[], T]) -> T:
+    """What `pack` gave, or the BundleError that it raised, for these facts and these files' contents."""
+
+    def outcome() -> bytes:
+        try:
+            return pickle.dumps(pack())
+        except BundleError as error:
+            return pickle.dumps(error)
+
+    key = _version_of_packers() + pickle.dumps((facts, list(map(_digest, files))))
+    kept: T | BundleError = pickle.loads(cached(kind, key, outcome, _CACHED_ART))
+    if isinstance(kept, BundleError):
+        raise kept
+    return kept
+
+
+def _digest(path: Path) -> bytes | None:
+    with contextlib.suppress(OSError), path.open("rb") as file:  # the packer will say what is wrong
+        return hashlib.file_digest(file, "sha256").digest()
+    return None
+
+
+@functools.cache
+def _version_of_packers() -> bytes:
+    formats = [*FIRMWARE.glob("common/*.py"), *FIRMWARE.glob("lib/panels/*.py")]
+    return version_of(*sorted([*Path(__file__).parent.rglob("*.py"), *formats]))
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from twinbeam.bundle import Background, Bundle
 from twinbeam.bundle.files import is_inside
 from twinbeam.bundle.model import Asset
 from twinbeam.bundle.sounds import read_sound
+from twinbeam.cache import cached_art
 from twinbeam.comics import images, palettes, slices, tiles
 from twinbeam.comics.rehearsal import rehearse
 from twinbeam.comics.script import Edition, PanelPlan, Script, SequencePlan, read_script
@@ -194,12 +195,18 @@ def add_comics(game: Path, art: Bundle, flash_bytes: int) -> Bundle:
     }
     others = images.find_images(game) - ({path for path, _ in wanted} if script.complete else set())
     magenta = script.library("settings").MAGENTA_KEY
-    if others:  # A callback may swap them in, so they come too if there is room.
-        try:
-            return _Packer(art, script, _read_editions(game, wanted, others, magenta)).bundle(
-                room, not script.complete
-            )
-        except BundleError:
-            if not script.complete:
-                raise
-    return _Packer(art, script, _read_editions(game, wanted, set(), magenta)).bundle(room, True)
+
+    def pack() -> Bundle:
+        if others:  # A callback may swap them in, so they come too if there is room.
+            try:
+                return _Packer(art, script, _read_editions(game, wanted, others, magenta)).bundle(
+                    room, not script.complete
+                )
+            except BundleError:
+                if not script.complete:
+                    raise
+        return _Packer(art, script, _read_editions(game, wanted, set(), magenta)).bundle(room, True)
+
+    paths = sorted({path for path, _ in wanted} | others)
+    plans = repr(script.sequences), script.colours, script.complete, sorted(others), magenta
+    return cached_art("comics", (art, room, plans, paths), [game / path for path in paths], pack)

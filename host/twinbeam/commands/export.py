@@ -22,18 +22,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     game = game_folder(options.game)  # before the slow imports
     from twinbeam import build
+    from twinbeam.common import flash_map
     from twinbeam.packer.archive import make_zip
     from twinbeam.packer.code import pack_code
     from twinbeam.packer.image import pack_game
     from twinbeam.uf2 import make_uf2, read_uf2
 
-    parts: dict[int, bytes | bytearray] = {**pack_game(game, pack_code(game), options.flash).game_flash()}
+    image = pack_game(game, pack_code(game), options.flash)
+    parts: dict[int, bytes | bytearray] = {**image.game_flash()}
+    # The boot ROM wraps an image around a smaller flash, and the file's name is all that a player sees.
+    needs = f"-needs-{options.flash >> 20}MB-flash" if image.end > flash_map.PICO_FLASH_BYTES else ""
     extras = {}
     if not options.no_firmware:
         images = build.images()
         parts |= read_uf2(images[chips.GAME].uf2)
         extras["video.uf2"] = images[chips.VIDEO].uf2.read_bytes()  # the two must be of one build
-    for suffix, data in ((".uf2", make_uf2(parts)), (".zip", make_zip(game, extras))):
+    for suffix, data in ((f"{needs}.uf2", make_uf2(parts)), (".zip", make_zip(game, extras))):
         path = options.out / (game.resolve().name + suffix)
         try:
             options.out.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from twinbeam import chips
 from twinbeam.errors import DeviceError
 
 _MICROPYTHON_ON_RP2 = (0x2E8A, 0x0005)
-_FAT = {"vfat", "msdos", "fat"}  # as Linux, macOS and Windows call it
+_FAT = {"vfat", "msdos", "lifs", "fat"}  # as Linux, macOS, macOS 13 and Windows call it
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ def is_boot_drive(folder: Path) -> bool:
 
 def drives() -> list[Path]:
     """Those of RP2040s in BOOTSEL mode."""
-    mounts = [Path(part.mountpoint) for part in psutil.disk_partitions() if part.fstype.lower() in _FAT]
+    parts = psutil.disk_partitions(all=psutil.MACOS)  # macOS 13 mounts it from a URL, not from a device
+    mounts = [Path(part.mountpoint) for part in parts if part.fstype.lower() in _FAT]
     return sorted(filter(is_boot_drive, mounts))
 
 

@@ -54,11 +54,18 @@ def _role_of(uf2: Path) -> str:
         raise DeviceError(f"{uf2} does not hold Twinbeam's firmware")
     if any(at < flash_map.GAME_HEADER and at + len(run) > flash_map.SAVES for at, run in runs.items()):
         raise DeviceError(f"{uf2} would overwrite the saves")
+    if any(at + len(run) > flash_map.PICO_FLASH_BYTES for at, run in runs.items()):
+        raise DeviceError(
+            f"{uf2} needs over 2 MB of flash, and on a Pico would wrap onto the firmware; "
+            "`twinbeam deploy` the game's zip instead, which asks the board for its size"
+        )
     return roles[0]
 
 
 def choose(role: str | None, url: str | None, drive: Path | None) -> list[Target]:
     """The boards that the options name. Where that would take a guess, it raises instead."""
+    if url and drive and discovery.is_boot_drive(drive):
+        raise DeviceError(f"{drive} and {url} are two boards, since a running one has no drive; name one")
     if url:
         chip = next((port.chip for port in discovery.ports() if port.url == url), None)
         return [Target(role or _ask_role(url), url, drive, chip)]

@@ -1,13 +1,11 @@
 """Packs a game for a deploy, before the size of the board's flash is known."""
 
 import functools
-import hashlib
-import pickle
 from collections.abc import Callable
 from pathlib import Path
 
-from twinbeam import packer
 from twinbeam.bundle import read_bundle
+from twinbeam.cache import cached_art
 from twinbeam.comics import uses_panels
 from twinbeam.common import flash_map
 from twinbeam.errors import BundleError
@@ -15,7 +13,6 @@ from twinbeam.packer.bundle import PackedBundle, pack_bundle
 from twinbeam.packer.code import pack_code
 from twinbeam.packer.files import shipped_files
 from twinbeam.packer.image import GameImage, pack_game
-from twinbeam.paths import FIRMWARE, cache_dir
 
 ImageFor = Callable[[int], GameImage]  # given the flash size
 
@@ -36,21 +33,6 @@ def prepare(game: Path) -> ImageFor:
 
 
 def _packed_art(game: Path) -> PackedBundle:
-    """Much art takes seconds to pack, so each game's last bundle is kept until it or the packer changes."""
-    state = hashlib.sha256()
-    for name in shipped_files(game):
-        if name.suffix != ".py":
-            state.update(
-                f"{name}\0".encode(errors="replace") + hashlib.sha256((game / name).read_bytes()).digest()
-            )
-    for source in sorted([*Path(packer.__file__).parents[1].rglob("*.py"), *FIRMWARE.glob("common/*.py")]):
-        state.update(source.read_bytes())
-    kept = cache_dir() / "deployed" / hashlib.sha256(bytes(game.resolve())).hexdigest()[:24]
-    if kept.exists() and (saved := kept.read_bytes()).startswith(state.digest()):
-        bundle: PackedBundle = pickle.loads(saved[state.digest_size :])
-        return bundle
-    bundle = pack_bundle(read_bundle(game))
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    kept.with_suffix(".new").write_bytes(state.digest() + pickle.dumps(bundle))
-    kept.with_suffix(".new").replace(kept)
-    return bundle
+    """Much art takes seconds to pack."""
+    files = [game / name for name in shipped_files(game) if name.suffix != ".py"]
+    return cached_art("deployed", list(map(str, files)), files, lambda: pack_bundle(read_bundle(game)))

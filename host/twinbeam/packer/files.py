@@ -4,7 +4,10 @@ import os
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
+from twinbeam.bundle import font, sounds
+
 PC_ONLY_FOLDERS = {"art", "tests", "screenshots", "__pycache__", "venv", "node_modules"}
+_ASSET_FOLDERS = (*sounds.FOLDERS, font.FOLDER, "images")
 _PC_ONLY_SUFFIXES = {
     *(".anim", ".solid"),
     *(".png", ".gif", ".bmp", ".jpg", ".jpeg", ".ase", ".aseprite", ".xcf", ".psd", ".ttf", ".bdf"),
@@ -43,7 +46,11 @@ def game_files(game: Path) -> list[PurePosixPath]:
 
 def shipped_files(game: Path) -> list[PurePosixPath]:
     """Those, what the packer reads, and the author's notes."""
-    return _find(game, _is_for_players)
+    found = _find(game, _is_for_players)
+    for name in _ASSET_FOLDERS:  # The packer reads these even through a link.
+        if (game / name).is_symlink():
+            found += [name / path for path in _find(game / name, _is_for_players)]
+    return sorted(found)
 
 
 def _find(game: Path, is_wanted: Callable[[Path, str], bool]) -> list[PurePosixPath]:
