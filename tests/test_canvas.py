@@ -57,6 +57,8 @@ for picture in range(6):
     for op in range(picture * 3, picture * 3 + 3):
         sheet.blit(random.choice(ids + [sheet]), *some(2), op=op % 16, key=0, flags=op & 3)
     sheet.sprite(ids[2], *some(2))
+    sheet.sprite(pad, *some(2))
+    sheet.blit(sheet, *some(2, -3, 3))
     sheet.polygon([some(2), some(2), some(2)], 7, picture & 1)
     sheet.circle(*some(3), index=8)
     scribble(frame, frame)

@@ -34,7 +34,8 @@ _PIXELS = 2
 
 _LINE_INTERRUPT = 7
 _FIRST_LINE = 493  # where the sync programs start
-_PYTHON_SLOTS = 30  # of each blanking, in which core 0 serves USB; the rest is its margin
+# Of each blanking, in which core 0 may start on Python and USB. From a cold cache those can take 25 more.
+_PYTHON_SLOTS = 12
 _PIXEL_PACE = _PIXELS << dma.PACE_SHIFT
 _PIXEL_CONTROL = dma.ENABLE | dma.URGENT | dma.STEP_READ | _PIXEL_PACE | dma.PIXELS << dma.CHAIN_SHIFT
 _RECEIVER_PACE = 12 << dma.PACE_SHIFT
