@@ -106,7 +106,7 @@ SECTIONS
     __scratch_y_end__ = ADDR(.scratch_y) + SIZEOF(.scratch_y);
 
     __GcHeapStart = __bss_end__;
-    __GcHeapEnd = ORIGIN(STACK);
+    __GcHeapEnd = SIZEOF(.scratch_x) ? __scratch_x_start__ : ORIGIN(STACK);
     __StackBottom = SIZEOF(.scratch_x) ? __scratch_x_end__ : ORIGIN(STACK);
     __StackTop = SIZEOF(.scratch_y) ? __scratch_y_start__ : ORIGIN(VECTORS);
     __stack = __StackTop;
