@@ -32,6 +32,8 @@ class Uplink(Record):
     latches: I32
     picture: I32  # the number of the last one latched
     shown: I32  # the address of the list
+    tileset: I32  # of the last picture submitted
+    tile_count: I32
     idle_frames: I32
     missed_frames: I32
     late_lines: I32
@@ -69,7 +71,9 @@ def take_status(whole: bool) -> None:
 def _latch() -> None:
     status = UPLINK.status
     if UPLINK.state == SUBMITTED:
-        if UPLINK.statuses and status.build == UPLINK.build and status.staged == MIRROR.scene.tileset:
+        # Only now does core 0 leave the scene alone: at other times the two may not belong together.
+        UPLINK.tileset, UPLINK.tile_count = MIRROR.scene.tileset, MIRROR.scene.tile_count
+        if UPLINK.statuses and status.build == UPLINK.build and status.staged == UPLINK.tileset:
             UPLINK.shown = UPLINK.submitted
             UPLINK.latches += 1
             UPLINK.picture = MIRROR.scene.picture
@@ -102,7 +106,7 @@ def _control_packet(packet: Packet) -> None:
         return
     packet.kind = END
     end = End(address(packet.payload))
-    end.build, end.tileset, end.tile_count = UPLINK.build, MIRROR.scene.tileset, MIRROR.scene.tile_count
+    end.build, end.tileset, end.tile_count = UPLINK.build, UPLINK.tileset, UPLINK.tile_count
     if UPLINK.resending:
         UPLINK.must_resend = 0
     if UPLINK.state == LATCHED:

@@ -123,3 +123,19 @@ def test_a_game_that_is_late_keeps_its_last_picture_whole_even_through_a_reset(g
         for _ in range(_PATIENCE):
             console.run_frame()
             assert np.array_equal(console.picture, wanted)
+
+
+def test_a_frame_that_ends_in_the_middle_of_choosing_a_background(game):
+    """Core 1 sends END while a late game runs on, so it can come between any two of core 0's stores."""
+    with started(game) as console:
+        wanted, scene = draw(console), console.firmware("common.mirror").MIRROR.scene
+        tall = scene.tileset
+        console.gfx.background("cave-small")
+        draw(console)
+        scene.tileset = tall
+        console.run_frame()
+        change_everything(console.gfx)
+        console.gfx.camera(0, 0)
+        draw(console)
+        change_everything(console.gfx)
+        assert np.array_equal(draw(console), wanted)
