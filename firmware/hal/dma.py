@@ -63,7 +63,7 @@ def sniff_crc32(number: int) -> None:
 
 
 @inline
-def abort(channels: int) -> None:
-    _ABORT[0] = channels
-    while _ABORT[0] & channels:
+def abort(number: int) -> None:
+    _ABORT[0] = 1 << number
+    while busy(number):  # the abort's own bit can clear with transfers still under way (RP2040-E13)
         pass

@@ -19,5 +19,7 @@ def halt() -> None:
     for number in range(12):
         if dma.OWNED >> number & 1:
             dma.channel(number)[dma.CONTROL] = 0
-    dma.abort(dma.OWNED)
+    for number in range(12):
+        if dma.OWNED >> number & 1:
+            dma.abort(number)
     stream.cancel()

@@ -61,7 +61,7 @@ def switch_off() -> None:
     _NVIC_DISABLE[0] = 1 << INTERRUPT
     _DMA_INTERRUPTS[0] = 0
     dma.channel(dma.SOUND)[dma.CONTROL] = 0
-    dma.abort(1 << dma.SOUND)
+    dma.abort(dma.SOUND)
     Register(_ENABLED + CLEAR_ALIAS)[0] = _SLICES
 
 

@@ -29,7 +29,7 @@ def busy() -> bool:
 @inline
 def cancel() -> None:
     _XIP[_COUNT] = 0
-    dma.abort(1 << dma.STREAM)
+    dma.abort(dma.STREAM)
     drained = 0
     while not _XIP[_STATUS] & _FIFO_EMPTY:
         drained |= _XIP[_FIFO]

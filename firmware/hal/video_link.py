@@ -52,7 +52,7 @@ BEAM = region(Beam)
 @inline
 def _scan(line: int) -> None:
     if not pio.block(pio.VGA)[pio.FIFO_STATUS] >> pio.TX_EMPTY_SHIFT + _PIXELS & 1:
-        dma.abort(1 << dma.PIXELS)
+        dma.abort(dma.PIXELS)
         pio.empty_fifos(pio.VGA, _PIXELS)
     if below(line, HEIGHT):
         channel = dma.channel(dma.PIXELS)
@@ -88,7 +88,7 @@ def on_line() -> None:
     words_left = dma.channel(dma.LINK)[dma.COUNT]
     good = False
     if dma.busy(dma.LINK):
-        dma.abort(1 << dma.LINK)
+        dma.abort(dma.LINK)
     elif not receiver[pio.FIFO_STATUS] >> pio.RX_EMPTY_SHIFT & 1:
         good = receiver[pio.RX_FIFO] == dma.CRC[0]
     _open_slot(slot)
