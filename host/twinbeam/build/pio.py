@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import adafruit_pioasm
+
 from twinbeam.build.tools import BuildError
-from twinbeam.errors import ToolMissing
 
 
 class Program(NamedTuple):
@@ -14,12 +15,6 @@ class Program(NamedTuple):
 
 
 def assemble(source: Path) -> Program:
-    try:
-        import adafruit_pioasm
-    except ModuleNotFoundError:
-        raise ToolMissing(
-            'building the firmware needs the PIO assembler: pip install "twinbeam[build]"'
-        ) from None
     try:
         program = adafruit_pioasm.Program(source.read_text(encoding="utf-8-sig"))
     except (RuntimeError, SyntaxError, ValueError, IndexError) as error:
