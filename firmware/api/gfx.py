@@ -21,6 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from circuitpython_typing import ReadableBuffer
+
     # These three are called with no wrapper in between, for speed.
 
     def sprite(id: int | None, x: float, y: float, flags: int = 0) -> None:
@@ -68,6 +70,8 @@ def id(name: str) -> int | None:
 
 def asset(name: str) -> memoryview | None:
     """The bytes that the packer stored under this name, where they lie in flash; or None."""
+    if not isinstance(name, str):
+        raise _checks.wrong_type("the name of an asset", "a str", name)
     return _library.asset(name)
 
 
@@ -108,8 +112,10 @@ def color(i: int, r: int, g: int, b: int) -> None:
     _palettes.set_colour(i, _palettes.rgb565(r, g, b))
 
 
-def colors(table: "_array[int] | bytes | memoryview", towards: int = 0, amount: int = 0) -> None:
+def colors(table: "ReadableBuffer", towards: int = 0, amount: int = 0) -> None:
     """Change many colours, from halfwords (index, RGB565, ...), each amount / 256 of the way `towards`."""
+    if not isinstance(table, (_array, bytes, bytearray, memoryview)):
+        raise _checks.wrong_type("the table", 'an array("H")', table)
     _within("the colour", towards, 0, 0xFFFF)
     _within("the amount", amount, 0, 256)
     _palettes.set_colours(table, towards, amount)

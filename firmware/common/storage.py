@@ -4,6 +4,10 @@ from common.flash_map import FIRMWARE_END, FLASH, SECTOR
 from hal import flash
 from kernel import view
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from circuitpython_typing import ReadableBuffer
+
 PAGE = 256
 
 
@@ -18,7 +22,7 @@ def erase(offset: int) -> None:
     flash.erase(offset)
 
 
-def program(offset: int, data: bytes | bytearray | memoryview) -> None:
+def program(offset: int, data: "ReadableBuffer") -> None:
     """Write from the start of an erased page, within one sector."""
     _check(offset, len(data))
     whole = len(data) // PAGE * PAGE
@@ -28,7 +32,7 @@ def program(offset: int, data: bytes | bytearray | memoryview) -> None:
         flash.program(offset + whole, (bytes(data[whole:]) + b"\xff" * PAGE)[:PAGE])
 
 
-def write(offset: int, data: bytes | bytearray | memoryview) -> None:
+def write(offset: int, data: "ReadableBuffer") -> None:
     """Replace the sectors from `offset`, but for those that already hold their part of `data`."""
     _check(offset, len(data))
     for start in range(0, len(data), SECTOR):

@@ -9,6 +9,10 @@ from hal import game_io
 from rp2_game import link_fault, report
 from rp2_game.uplink import UPLINK
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from circuitpython_typing import ReadableBuffer
+
 _ERASE_LINE = "\x15"
 
 
@@ -57,7 +61,7 @@ def _run(source: str, scope: dict[str, object]) -> None:
         print(report.without_firmware(trace.getvalue()), end="")
 
 
-def _reply(data: bytes | bytearray | memoryview) -> None:
+def _reply(data: "ReadableBuffer") -> None:
     sys.stdout.buffer.write(REPLY + len(data).to_bytes(4, "little"))
     sys.stdout.buffer.write(data)
 
