@@ -1,5 +1,6 @@
 """Which modules each chip has. The firmware build, the simulator and `twinbeam check` all ask here."""
 
+import functools
 from pathlib import Path
 
 from twinbeam.paths import FIRMWARE
@@ -12,8 +13,9 @@ _OWN_PACKAGE = {GAME: "rp2_game", VIDEO: "rp3_video"}
 _SIMULATED_HAL = Path(__file__).resolve().parent / "simulator" / "hal"
 
 
+@functools.cache
 def modules_in(folder: Path, package: str = "") -> dict[str, Path]:
-    """The Python files under a folder, by dotted name."""
+    """The Python files under one of the firmware's folders, by dotted name."""
     prefix = (package,) if package else ()
     return {
         ".".join(prefix + path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
