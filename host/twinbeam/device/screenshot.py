@@ -26,6 +26,8 @@ def redraw(parts: Sequence[bytes]) -> Picture:
                 place[:] = part
             mirror = console.firmware("common.mirror").MIRROR
             mirror.job.token = 0
+            uplink = console.firmware("rp2_game.uplink").UPLINK  # as if it had latched this scene
+            uplink.tileset, uplink.tile_count = mirror.scene.tileset, mirror.scene.tile_count
             art = flash_map.VIDEO_ART
             console.video_board.nor.preload(
                 {art + mirror.scene.tileset: tileset, art + mirror.scene.map: world}
