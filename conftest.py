@@ -15,7 +15,7 @@ settings.load_profile("twinbeam")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--port", help="a real game board's serial port, for tests/test_device.py")
+    parser.addoption("--port", help="run tests/ on the game board at this serial port; it replaces the game")
 
 
 def _skip_without_tool():

@@ -4,8 +4,6 @@ import numpy as np
 from games import assert_same_picture, make_game, random_bitmap, random_bundle
 
 from twinbeam.bench.art import disc
-from twinbeam.bench.studio import Studio
-from twinbeam.emulator.console import EmulatedConsole
 from twinbeam.paths import BUNDLES
 from twinbeam.simulator.console import Console
 
@@ -95,12 +93,12 @@ while True:
 """
 
 
-def play_both(game, presses, capsys):
+def play_both(on_chips, game, presses, capsys):
     """Returns the frames that the chips missed."""
     with Console(game) as simulator:
         wanted = [simulator.step(held) and simulator.picture for held in presses]
     printed = capsys.readouterr().out
-    with EmulatedConsole(game) as chips:
+    with on_chips(game) as chips:
         for number, picture in enumerate(chips.play(presses)):
             assert_same_picture(picture, wanted[number], f"picture {number + 1}")
         assert capsys.readouterr().out.splitlines() == printed.splitlines()
@@ -108,18 +106,18 @@ def play_both(game, presses, capsys):
         return chips.missed_frames
 
 
-def test_the_example_keeps_up_and_equals_the_simulator(capsys):
+def test_the_example_keeps_up_and_equals_the_simulator(on_chips, capsys):
     """The first bomb lands in these pictures: a crater, the radar redrawn, new text and 1,000 sparks."""
-    assert play_both(BUNDLES / "craters", [0, 0, 0, 0, 0, RIGHT, RIGHT | A, 0], capsys) == 0
+    assert play_both(on_chips, BUNDLES / "craters", [0, 0, 0, 0, 0, RIGHT, RIGHT | A, 0], capsys) == 0
 
 
-def test_a_tour_of_the_blitter_framebuf_and_scene_equals_the_simulator(tmp_path, capsys):
-    play_both(make_game(tmp_path, TOUR, random_bundle(0)), [0] * 8, capsys)
+def test_a_tour_of_the_blitter_framebuf_and_scene_equals_the_simulator(on_chips, tmp_path, capsys):
+    play_both(on_chips, make_game(tmp_path, TOUR, random_bundle(0)), [0] * 8, capsys)
 
 
-def test_a_keyed_blit_is_five_times_faster_than_framebufs():
+def test_a_keyed_blit_is_five_times_faster_than_framebufs(open_studio):
     images = {"game/disc": disc(16), "game/holes": random_bitmap(np.random.default_rng(0), 16, 16, "noise")}
-    with Studio(images) as studio:
+    with open_studio(images) as studio:
         studio.game.exec("""
 import canvas, framebuf
 def cycles(target, call, source, count):

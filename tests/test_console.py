@@ -7,31 +7,30 @@ import pytest
 from games import assert_same_picture
 
 from twinbeam.bench.art import disc, noise, write_game
-from twinbeam.bench.studio import Studio
 from twinbeam.emulator.console import EmulatedConsole
-from twinbeam.emulator.machine import FRAME_SECONDS, GAME, Machine
+from twinbeam.emulator.machine import FRAME_SECONDS, Machine
 from twinbeam.paths import BUNDLES
 from twinbeam.simulator.console import Console
 
 RIGHT, DOWN, A = 8, 2, 16
 
 
-def test_the_example_keeps_up_and_equals_the_simulator():
+def test_the_example_keeps_up_and_equals_the_simulator(on_chips):
     """256 moving sprites over a world that scrolls on both axes, first by itself and then by the pad."""
     presses = [0, 0, 0, RIGHT, RIGHT | DOWN | A, 0, DOWN, DOWN]
-    with EmulatedConsole(BUNDLES / "meadow") as chips, Console(BUNDLES / "meadow") as simulator:
+    with on_chips(BUNDLES / "meadow") as chips, Console(BUNDLES / "meadow") as simulator:
         for held, picture in zip(presses, chips.play(presses), strict=True):
             simulator.step(held)
             assert_same_picture(picture, simulator.picture, f"picture {simulator.frame}")
-        counters = chips.machine.read(GAME, "rp2_game.display_list.BUILDER")
+        counters = chips.counters
         assert (counters.used, counters.missing, counters.dropped) == (256, 0, 0)
         assert (chips.faults, chips.missed_frames) == ([], 0)
 
 
 @pytest.fixture(scope="module")
-def studio():
+def studio(open_studio):
     images = {"game/veil": noise(60, 640), "game/square": noise(16, 16)}
-    with Studio(images | {f"game/disc{side}": disc(side) for side in (16, 128)}) as studio:
+    with open_studio(images | {f"game/disc{side}": disc(side) for side in (16, 128)}) as studio:
         yield studio
 
 

@@ -1,6 +1,6 @@
-"""Deploying and debugging, against the real firmware: on emulated chips, or with --port on real boards.
+"""Deploying and debugging, against the real firmware.
 
-On real boards this replaces the game. TWINBEAM_ROUNDS=20 makes the search for leaks longer.
+TWINBEAM_ROUNDS=20 makes the search for leaks longer.
 """
 
 import os
@@ -45,8 +45,8 @@ print([mem32[pio + at] & 0x1FF8F for pio in (0x50200000, 0x50300000) for at in (
 
 
 @pytest.fixture(scope="module")
-def machine(request):
-    if request.config.getoption("port"):
+def machine(port):
+    if port:
         yield None
     else:
         with Machine() as machine:
@@ -54,8 +54,8 @@ def machine(request):
 
 
 @pytest.fixture(scope="module")
-def board(request, machine):
-    with connect(machine.game) if machine else Connection.open(request.config.getoption("port")) as board:
+def board(port, machine):
+    with connect(machine.game) if machine else Connection.open(port) as board:
         yield board
 
 

@@ -7,8 +7,6 @@ from games import assert_same_picture
 from pwm import heard, holds, stretched
 
 from twinbeam.common import pins
-from twinbeam.emulator.console import EmulatedConsole
-from twinbeam.emulator.machine import GAME
 from twinbeam.paths import BUNDLES
 from twinbeam.simulator.console import Console
 
@@ -45,14 +43,17 @@ fly()
 """
 
 
-def test_the_boss_fight_keeps_up_and_equals_the_simulator_in_picture_and_sound(tmp_path, capsys):
+def test_the_boss_fight_keeps_up_and_equals_the_simulator_in_picture_and_sound(
+    on_chips, port, tmp_path, capsys
+):
     game = shutil.copytree(BUNDLES / "emberwake", tmp_path / "emberwake")
     source = (game / "main.py").read_text()
     (game / "main.py").write_text(source[: source.index("best = load_best()")] + SHORT_CUT)
     presses = [A] * 10 + [A | LEFT] * 8 + [A | B] + [A] * 5
 
-    with EmulatedConsole(game) as chips, Console(game) as simulator:
-        chips.machine.game.record_pwm(pins.SPEAKER)
+    with on_chips(game) as chips, Console(game) as simulator:
+        if not port:
+            chips.machine.game.record_pwm(pins.SPEAKER)
         pictures = chips.play(presses)
         assert int(capsys.readouterr().out) > 8000, "too little heap is left"
         samples, fullest = [], 0
@@ -61,7 +62,8 @@ def test_the_boss_fight_keeps_up_and_equals_the_simulator_in_picture_and_sound(t
             assert_same_picture(picture, simulator.picture, f"picture {simulator.frame}")
             samples.append(simulator.samples())
             fullest = max(fullest, simulator.firmware("gfx").stats()["used"])
-        dropped = chips.machine.read(GAME, "rp2_game.display_list.BUILDER").dropped
+        dropped = chips.counters.dropped
         assert (fullest, dropped, chips.missed_frames, chips.faults) == (256, 0, 0, [])
-        wanted = np.concatenate(samples[1:-2])
-        assert wanted.std() > 1000 and holds(heard(chips.machine.game), stretched(wanted))
+        if not port:  # only the emulator can listen
+            wanted = np.concatenate(samples[1:-2])
+            assert wanted.std() > 1000 and holds(heard(chips.machine.game), stretched(wanted))

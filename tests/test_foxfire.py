@@ -4,8 +4,6 @@ import shutil
 
 from games import assert_same_picture
 
-from twinbeam.emulator.console import EmulatedConsole
-from twinbeam.emulator.machine import GAME
 from twinbeam.paths import BUNDLES
 from twinbeam.simulator.console import Console
 
@@ -20,19 +18,19 @@ SHORT_CUT = """\
 """
 
 
-def test_a_busy_stretch_keeps_up_and_equals_the_simulator(tmp_path, capsys):
+def test_a_busy_stretch_keeps_up_and_equals_the_simulator(on_chips, tmp_path, capsys):
     game = shutil.copytree(BUNDLES / "foxfire", tmp_path / "foxfire")
     source = (game / "main.py").read_text()
     assert TITLE in source
     (game / "main.py").write_text(source.replace(TITLE, SHORT_CUT))
     presses = [RIGHT] * 4 + [RIGHT | A] * 12
-    with EmulatedConsole(game) as chips, Console(game) as simulator:
+    with on_chips(game) as chips, Console(game) as simulator:
         pictures = chips.play(presses)
         free_heap = int(capsys.readouterr().out)
         for held, picture in zip(presses, pictures, strict=True):
             simulator.step(held)
             assert_same_picture(picture, simulator.picture, f"picture {simulator.frame}")
         assert simulator.variables["fox"].score >= 100 and simulator.samples().any()
-        assert chips.machine.read(GAME, "rp2_game.display_list.BUILDER").dropped == 0
+        assert chips.counters.dropped == 0
         assert (chips.faults, chips.missed_frames) == ([], 0)
         assert free_heap > 8192

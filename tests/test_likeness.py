@@ -2,10 +2,8 @@
 
 from idioms import EXPECTED, METHODS_CHECK, write_idioms
 
-from twinbeam.emulator.console import EmulatedConsole
 
-
-def test_micropythons_idioms_and_gaps(tmp_path, capsys):
-    with EmulatedConsole(write_idioms(tmp_path, METHODS_CHECK)) as chips:
+def test_micropythons_idioms_and_gaps(on_chips, tmp_path, capsys):
+    with on_chips(write_idioms(tmp_path, METHODS_CHECK)) as chips:
         assert [chips.step(), chips.step()] == [True, False]
     assert capsys.readouterr().out == EXPECTED

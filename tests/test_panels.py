@@ -4,7 +4,6 @@ from comics import DOWN, SELECT, A, make_comic, started, three_layers
 from games import assert_same_picture
 
 from twinbeam.emulator.console import EmulatedConsole
-from twinbeam.emulator.machine import GAME
 from twinbeam.simulator.console import Console
 
 FORK = """
@@ -26,21 +25,20 @@ print(panels.start({"sequences": [fork] + ends}, resume=True))
 """
 
 
-def test_three_layers_scroll_with_nothing_missed_and_equal_the_simulator(tmp_path):
+def test_three_layers_scroll_with_nothing_missed_and_equal_the_simulator(on_chips, tmp_path):
     comic, images = three_layers()
     # At twice the usual speed, so that in few frames slices come and go and the caption appears.
     source = "import panels\npanels.Settings.scrollSpeed = 360\n" + started(comic)
     game, presses = make_comic(tmp_path, source, images), [0] * 2 + [DOWN] * 16
-    with EmulatedConsole(game) as chips, Console(game) as simulator:
+    with on_chips(game) as chips, Console(game) as simulator:
         pictures = chips.play(presses)
         for held, picture in zip(presses, pictures, strict=True):
             simulator.step(held)
             assert_same_picture(picture, simulator.picture, f"picture {simulator.frame}")
         assert len({picture.tobytes() for picture in pictures[2:]}) == 16
-        counters = chips.machine.read(GAME, "rp2_game.display_list.BUILDER")
+        counters = chips.counters
         assert (counters.missing, counters.dropped, counters.overflow, counters.unknown) == (0, 0, 0, 0)
         assert (chips.faults, chips.missed_frames) == ([], 0)
-        print(f"longest frame: {chips.uplink.longest_frame} lines")
 
 
 def test_quit_power_cycle_and_resume(tmp_path, capsys):

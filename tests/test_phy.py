@@ -5,11 +5,13 @@ import json
 import numpy as np
 import pytest
 from games import make_bundle, make_game, open_console, random_background, random_bitmap
+from over_serial import holding
 
 from twinbeam.common import pins
 from twinbeam.emulator.machine import FRAME_SECONDS, GAME, SELECT, Machine
 from twinbeam.packer.image import pack_or_refusal
 
+IMPORTS = "import gc, gfx, pad, phy, time\nfrom array import array"
 # The dearest map: a grid, marked tiles and all the edits that there can be.
 CROWD = """
 gfx.bundle()
@@ -94,30 +96,40 @@ def machine(game):
     image = pack_or_refusal(game, b"")
     machine = Machine(image.game_flash(), image.video_flash())
     machine.hold(SELECT)
-    machine.game.exec("import gc, gfx, pad, phy, time\nfrom array import array")
-    machine.game.exec(CROWD)
+    machine.game.exec(IMPORTS + CROWD)
     machine.hold(0)
     yield machine
     machine.close()
 
 
-def test_the_chip_and_the_simulator_agree(game, machine, capsys):
+@pytest.fixture(scope="module")
+def run(request, port, game):
+    """Runs code among the crowd, and returns what it prints."""
+    if port:
+        with holding(port, pack_or_refusal(game, b"")) as board:
+            board.execute(IMPORTS + CROWD)
+            yield board.execute
+    else:
+        yield request.getfixturevalue("machine").game.exec
+
+
+def test_the_chip_and_the_simulator_agree(game, run, capsys):
     with open_console(game) as console:
         exec(CROWD + REPORT, {"gfx": console.gfx, "phy": console.firmware("phy")})
-    assert machine.game.exec(REPORT).splitlines() == capsys.readouterr().out.splitlines()
+    assert run(REPORT).splitlines() == capsys.readouterr().out.splitlines()
 
 
-def test_128_actors_take_under_a_quarter_of_a_frame(machine):
+def test_128_actors_take_under_a_quarter_of_a_frame(run):
     timed = (
         "t = time.ticks_us(); phy.step(); phy.draw(); print(time.ticks_diff(time.ticks_us(), t)); gfx.flip()"
     )
-    microseconds = [int(line) for line in machine.game.exec(f"for _ in range(4): {timed}").split()]
-    assert machine.read(GAME, "rp2_game.display_list.BUILDER").used == 128
+    microseconds = [int(line) for line in run(f"for _ in range(4): {timed}").split()]
+    assert int(run("print(gfx.stats()['used'])")) == 128
     assert max(microseconds) < FRAME_SECONDS * 1e6 / 4
 
 
-def test_a_steady_frame_allocates_nothing(machine):
-    assert int(machine.game.exec(STEADY)) == 0
+def test_a_steady_frame_allocates_nothing(run):
+    assert int(run(STEADY)) == 0
 
 
 def test_a_chattering_contact_is_no_press(machine):

@@ -1,11 +1,10 @@
-"""The emulated chips agree with the simulator and the reference: pictures, values, counters and errors."""
+"""The chips agree with the simulator and the reference: pictures, values, counters and errors."""
 
 import programs
 import pytest
 from games import assert_same_picture, make_game, random_bundle
 from twin import Twin
 
-from twinbeam.emulator.console import EmulatedConsole
 from twinbeam.errors import GameCrashed
 from twinbeam.simulator.console import Console
 
@@ -20,7 +19,7 @@ def simulate(game):
         return pictures
 
 
-def compare(folder, capsys, source, bundle, modelled=True, **options):
+def compare(on_chips, folder, capsys, source, bundle, modelled=True, **options):
     """Returns what the game printed."""
     pictures = simulate(make_game(folder, source, bundle))
     printed = capsys.readouterr().out
@@ -29,7 +28,7 @@ def compare(folder, capsys, source, bundle, modelled=True, **options):
             for got, wanted in zip(pictures, gfx.run(source), strict=True):
                 assert_same_picture(got, wanted)
         capsys.readouterr()
-    with EmulatedConsole(make_game(folder, source + _STAY), **options) as console:
+    with on_chips(make_game(folder, source + _STAY), **options) as console:
         emulated = console.play([0] * len(pictures))
         console.step()  # for what was printed after the last picture
         output = capsys.readouterr().out
@@ -41,30 +40,30 @@ def compare(folder, capsys, source, bundle, modelled=True, **options):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_random_program(tmp_path, capsys, seed):
+def test_a_random_program(on_chips, tmp_path, capsys, seed):
     source = programs.random_program(100 + seed, frames=12)
-    compare(tmp_path, capsys, source, random_bundle(seed), installed=seed > 0)
+    compare(on_chips, tmp_path, capsys, source, random_bundle(seed), installed=seed > 0)
 
 
 @pytest.mark.parametrize(
     "name", ["EVERY_MISTAKE", "BLENDED_FADE", "BUSY_RASTER", "SCREENS_OF_TEXT", "BACKGROUND_SWITCHES"]
 )
-def test_a_demanding_program(tmp_path, capsys, name):
-    assert "accepted" not in compare(tmp_path, capsys, getattr(programs, name), random_bundle(0))
+def test_a_demanding_program(on_chips, tmp_path, capsys, name):
+    assert "accepted" not in compare(on_chips, tmp_path, capsys, getattr(programs, name), random_bundle(0))
 
 
-def test_crowded_lines_lose_the_same_sprites(tmp_path, capsys):
-    printed = compare(tmp_path, capsys, programs.CROWDED_LINES, random_bundle(0), modelled=False)
+def test_crowded_lines_lose_the_same_sprites(on_chips, tmp_path, capsys):
+    printed = compare(on_chips, tmp_path, capsys, programs.CROWDED_LINES, random_bundle(0), modelled=False)
     assert "('dropped', 0)" not in printed.splitlines()[-1]
 
 
-def test_the_pool_churns_alike(tmp_path, capsys):
-    printed = compare(tmp_path, capsys, programs.POOL_CHURN, programs.churn_bundle())
+def test_the_pool_churns_alike(on_chips, tmp_path, capsys):
+    printed = compare(on_chips, tmp_path, capsys, programs.POOL_CHURN, programs.churn_bundle())
     assert "('used', 1)" in printed.splitlines()[-1]
 
 
-def test_an_error_points_at_the_games_line(tmp_path):
-    with EmulatedConsole(make_game(tmp_path, "import gfx\n\ngfx.tile(0.5, 0, 1)\n")) as console:
+def test_an_error_points_at_the_games_line(on_chips, tmp_path):
+    with on_chips(make_game(tmp_path, "import gfx\n\ngfx.tile(0.5, 0, 1)\n")) as console:
         with pytest.raises(GameCrashed) as crash:
             console.step()
     *_, place, message = str(crash.value).strip().splitlines()

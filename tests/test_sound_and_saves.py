@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from games import DirectConsole, make_game
+from over_serial import holding
 from pwm import PERIODS_A_SAMPLE, heard, holds, stretched
 
 from twinbeam import build
@@ -14,10 +15,17 @@ from twinbeam.packer.code import pack_code
 from twinbeam.packer.image import pack_game
 
 SELECT_PIN = pins.FIRST_BUTTON + 7
-OPEN = "import gc, snd, save, time\nfrom rp2_game import library\nlibrary.open_bundle()\n"
 PATTERN = (
     "tempo=900 volume=50\na: saw vibrato=40 c4>g5:3 e\nb: noise decay=30 c7:2\nc: pulse a3\nd: sine e5:4"
 )
+OPEN = f"""
+import gc, snd, save, time
+from _hal.halt import silence
+from rp2_game import library
+library.open_bundle()
+silence()
+band = snd.notes({PATTERN!r})
+"""
 ALL_VOICES = """
 snd.volume(0.7)
 snd.music(band, 0.9)
@@ -53,9 +61,20 @@ def powered(game):
 
 @pytest.fixture
 def chip(powered):
-    powered.exec(OPEN + f"from _hal.halt import silence\nsilence()\nband = snd.notes({PATTERN!r})")
+    powered.exec(OPEN)
     powered.take_pwm(pins.SPEAKER)
     return powered
+
+
+@pytest.fixture
+def run(request, port, game):
+    """Runs code where the sounds are open, and returns what it prints."""
+    if port:
+        with holding(port, pack_game(game, pack_code(game))) as board:
+            board.execute(OPEN)
+            yield board.execute
+    else:
+        yield request.getfixturevalue("chip").exec
 
 
 def simulated(game, source, frames):
@@ -78,7 +97,7 @@ def test_the_pin_equals_the_simulator_through_collections_of_a_full_heap(chip, g
     assert 0 < handler[0].worst < clock.FRAME_CYCLES // 20
 
 
-def test_playing_allocates_nothing(chip):
+def test_playing_allocates_nothing(run):
     source = """
 def frame():
     snd.play("short", 0.5); snd.play(band); snd.tone(440, 20, to=200); snd.music("long"); snd.playing("long")
@@ -90,7 +109,7 @@ def measure():
     time.sleep_ms(20)
     print(gc.mem_alloc() - before)
 measure()"""
-    assert chip.exec(source).strip() == "0"
+    assert run(source).strip() == "0"
 
 
 def test_a_long_time_with_no_interrupts_is_a_pause_and_no_buzz(chip, game):
@@ -133,7 +152,7 @@ def test_the_sound_stops_on_every_way_out(chip, way_out):
     assert (len(heard(chip)), handler[0].calls) == (0, 0)
 
 
-def test_errors_read_as_in_the_simulator(chip, game):
+def test_errors_read_as_in_the_simulator(run, game):
     source = """
 for call in (
     lambda: snd.notes("c\\n[d]x0"), lambda: snd.play("boom"), lambda: snd.play(band, 2),
@@ -154,7 +173,7 @@ for call in (
             "print": lambda *words: lines.append(f"{words[0]} {words[1]}"),
         }
         exec(source, names)
-    assert chip.exec("gc.collect()" + source).splitlines() == lines and len(lines) == 7
+    assert run("gc.collect()" + source).splitlines() == lines and len(lines) == 7
 
 
 def test_neither_a_game_nor_the_firmware_reaches_the_saves(game):

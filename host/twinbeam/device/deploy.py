@@ -27,17 +27,24 @@ def deploy(
 ) -> int:
     """Send the game and start it. Returns the number of bytes that had to be sent."""
     with board.stopped():
-        identity = board.identity()
-        if identity is None or identity.role != chips.GAME:
-            what = "the video board" if identity else "not running Twinbeam"
-            raise DeviceError(f"{board.name} is {what}; a game goes to a board flashed with --role game")
-        board.soft_reset()
-        board.execute(_PRELUDE)
+        return upload(board, image_for, warn, progress)
 
-        def receiver(function: str, *arguments: int | bytes) -> Any:
-            return board.evaluate(f"receiver.{function}({', '.join(map(_typed, arguments))})")
 
-        return send(receiver, image_for, warn, progress)
+def upload(
+    board: Connection, image_for: ImageFor, warn: Callable[[str], None], progress: Progress = iter
+) -> int:
+    """To a board at its raw REPL."""
+    identity = board.identity()
+    if identity is None or identity.role != chips.GAME:
+        what = "the video board" if identity else "not running Twinbeam"
+        raise DeviceError(f"{board.name} is {what}; a game goes to a board flashed with --role game")
+    board.soft_reset()
+    board.execute(_PRELUDE)
+
+    def receiver(function: str, *arguments: int | bytes) -> Any:
+        return board.evaluate(f"receiver.{function}({', '.join(map(_typed, arguments))})")
+
+    return send(receiver, image_for, warn, progress)
 
 
 def _typed(argument: int | bytes) -> str:

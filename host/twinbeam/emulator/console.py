@@ -80,6 +80,11 @@ class EmulatedConsole:
         return self.machine.read(GAME, "rp2_game.uplink.UPLINK")
 
     @property
+    def counters(self) -> Any:
+        """Those of `gfx.stats()`."""
+        return self.machine.read(GAME, "rp2_game.display_list.BUILDER")
+
+    @property
     def late_lines(self) -> int:
         return int(self.uplink.late_lines + self.machine.read(VIDEO, "rp3_video.raster.RASTER").late_lines)
 
