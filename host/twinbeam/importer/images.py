@@ -54,7 +54,7 @@ def _converted(image: Image.Image) -> Rgba:
 
 
 def _with_alpha(image: Image.Image, path: Path) -> Rgba:
-    """Pillow's conversion clips 16-bit greys, and compares a PNG's tRNS colour at the wrong depth."""
+    """Pillow's conversion clips 16-bit greys, and compares a 16-bit tRNS colour in 8 bits."""
     key = image.info.get("transparency")
     if image.format != "PNG" or not (
         image.mode == "I;16" or (image.mode in ("L", "RGB") and key is not None)
@@ -66,9 +66,7 @@ def _with_alpha(image: Image.Image, path: Path) -> Rgba:
     if key is not None:
         with path.open("rb") as file:
             depth = file.read(_PNG_DEPTH_OFFSET + 1)[-1]
-        if depth < 8:
-            samples = samples >> 8 - depth
-        elif depth == 16 and image.mode == "RGB":
+        if depth == 16 and image.mode == "RGB":
             with Image.open(path) as low_bytes:
                 low_bytes.tile = [tile._replace(args="RGB;16L") for tile in low_bytes.tile]
                 samples = samples.astype(np.uint16) << 8 | np.asarray(low_bytes)
