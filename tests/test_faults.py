@@ -74,7 +74,8 @@ def twins(game):
 def test_flipped_bits_are_never_applied(twins):
     machine, rng = twins.machine, random.Random(0)
     before = machine.read(VIDEO, "rp3_video.downlink.DOWNLINK").status.bad_packets
-    old = twins.simulator.picture
+    colours = twins.simulator.firmware("common.mirror").MIRROR.palette.colours
+    old, old_ink = twins.simulator.picture, colours[191]
     twins.press()
     for _ in range(2):  # the pad is read in one blanking, and the writes leave in the next
         machine.rig.run((link.SLOTS - VSYNC_SLOT + link.LATCH_SLOT) * LINE_SECONDS)
@@ -84,7 +85,7 @@ def test_flipped_bits_are_never_applied(twins):
         picture = machine.next_picture()
     picture, new = machine.next_picture(), twins.simulator.picture
     # Some blocks may be late, but no pixel is neither the old picture's nor the new one's, in either ink.
-    assert np.all((picture == old) | (picture == new) | (picture == 0xFFFF))
+    assert np.all((picture == old) | (picture == new) | np.isin(picture, (old_ink, colours[191])))
     assert machine.read(VIDEO, "rp3_video.downlink.DOWNLINK").status.bad_packets >= before + 3
     twins.assert_right_within(9)
 
