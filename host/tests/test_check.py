@@ -45,7 +45,7 @@ def test_a_good_game_shows_its_budgets_and_its_art(tmp_path, capsys):
         ("level.py", b"from random import shuffle", "the board has no random.shuffle"),
         ("level.py", b"\n\nx = '\xe9'", "level.py is not saved as UTF-8"),
         ("pad.py", b"", "pad.py hides the console's own 'pad'"),
-        ("common.py", b"", "hides"),
+        ("rp2_game.py", b"", "hides"),
         ("game.pal", b"short", "game.pal: 5 bytes"),
     ],
 )

@@ -250,7 +250,7 @@ def test_low_water_fits_and_can_be_read_to_its_end(start_game):
     assert game.output == "Low Water: finished\n" and lost(game) == NOTHING_LOST
 
 
-@pytest.mark.parametrize("name", ["save.py", "canvas.py", "snd/notes.txt", "common.py"])
+@pytest.mark.parametrize("name", ["save.py", "canvas.py", "snd/notes.txt", "rp2_game.py"])
 def test_a_game_that_hides_a_module_that_panels_needs_is_refused(tmp_path, start_game, name):
     (make_comic(tmp_path, started(comic_of(sequence()))) / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("")

@@ -8,6 +8,8 @@ from twinbeam.paths import FIRMWARE
 GAME = "game"
 VIDEO = "video"
 ROLES = (GAME, VIDEO)
+# A game may want these names for its own modules, so on the chips they start with an underscore.
+HIDDEN_PACKAGES = ("common", "hal")
 
 _OWN_PACKAGE = {GAME: "rp2_game", VIDEO: "rp3_video"}
 _SIMULATED_HAL = Path(__file__).resolve().parent / "simulator" / "hal"

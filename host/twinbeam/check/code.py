@@ -28,7 +28,8 @@ def compiles(game: Subject) -> Iterator[Finding]:
 
 def hidden_modules(game: Subject) -> Iterator[Finding]:
     """The game's folder is searched first, also when the console's modules import each other."""
-    console = {name.partition(".")[0] for name in chips.board_sources(chips.GAME)} - {"main"}
+    console = {name.partition(".")[0] for name in chips.board_sources(chips.GAME)}
+    console -= {"main", *chips.HIDDEN_PACKAGES}
     for top, path in importable(game.folder).items():
         if top in console or top in stdlib.NAMES or top == "_main":
             yield Finding("modules", f"{path} hides the console's own {top!r}; rename it", Verdict.FAILURE)

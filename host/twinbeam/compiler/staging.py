@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from twinbeam.chips import HIDDEN_PACKAGES
+
 from . import chip_glue
 from .folding import Folder
 from .language import Kernel, Region
@@ -17,7 +19,6 @@ from .pruning import Pruner, region_of
 from .table import ModuleTable
 
 _PORTABLE_MODULES = ("array", "binascii", "math", "struct")
-_HIDDEN_PACKAGES = ("common", "hal")  # names that a game may want for its own modules
 _GLUE = '__import__("_kernels")'
 
 
@@ -86,7 +87,7 @@ def board_table(sources: Mapping[str, Path]) -> ModuleTable:
 
 
 def _on_chip(module: str) -> str:
-    return "_" + module if module.partition(".")[0] in _HIDDEN_PACKAGES else module
+    return "_" + module if module.partition(".")[0] in HIDDEN_PACKAGES else module
 
 
 def _use_names_on_chip(node: ast.AST) -> None:

@@ -24,7 +24,8 @@ def importable(game: Path) -> dict[str, PurePosixPath]:
 def refuse_stand_ins(game: Path) -> None:
     """The board looks in the game's folder first, also when the console's modules import each other."""
     own, console = importable(game), chips.board_sources(chips.GAME)
-    own.pop("main", None)
+    for harmless in ("main", *chips.HIDDEN_PACKAGES):
+        own.pop(harmless, None)
     if own.keys().isdisjoint(console):
         return
     modules = [name for name in game_files(game) if name.suffix == ".py"]
