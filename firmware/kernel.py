@@ -116,12 +116,11 @@ def view(address: int, length: int) -> memoryview:
     """Bytes of RAM or, for reading, of flash. Not for kernels."""
 
 
-def shortcut(
-    fast: Callable[..., object], first: int, slow: Callable[..., object], owner: object, peers: bool
-) -> Any:
+def shortcut(fast: Callable[..., object], first: int, slow: Any, owner: object, peers: bool | str) -> Any:
     """A method with no Python in it: `fast(first, ...)` or, if that gives True or -1, `slow(owner, ...)`.
 
     False becomes None. With `peers`, `fast` gets the `id` of a first argument of the owner's type.
+    If `peers` is a name, it gets that attribute of any first argument. With no `slow`, all results stand.
     Not for kernels.
     """
 

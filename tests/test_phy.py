@@ -11,7 +11,7 @@ from twinbeam.common import pins
 from twinbeam.emulator.machine import FRAME_SECONDS, GAME, SELECT, Machine
 from twinbeam.packer.image import pack_or_refusal
 
-IMPORTS = "import gc, gfx, pad, phy, time\nfrom array import array"
+IMPORTS = "import gc, gfx, micropython, pad, phy, time\nfrom array import array"
 # The dearest map: a grid, marked tiles and all the edits that there can be.
 CROWD = """
 gfx.bundle()
@@ -35,6 +35,8 @@ for pixels in (False, True):
 print(pairs)
 for a in crowd:
     print(phy.sprite(a), int(a.vx * 256), int(a.vy * 256), a.blocked, a.on_ground, a.gravity * 256 == 38)
+crowd[0].vx = crowd[0].visible = True
+print(crowd[0].vx, crowd[0].visible, crowd[0].rising)
 gone = phy.Actor(until=phy.FINISHED)
 gone.remove()
 phy.step()
@@ -72,8 +74,10 @@ def garbage():
     gc.collect()
     gc.disable()
     before = gc.mem_alloc()
+    micropython.heap_lock()  # so that not even a block is borrowed
     frame(1)
     frame(2)
+    micropython.heap_unlock()
     return gc.mem_alloc() - before
 print(garbage())
 """
@@ -130,6 +134,22 @@ def test_128_actors_take_under_a_quarter_of_a_frame(run):
 
 def test_a_steady_frame_allocates_nothing(run):
     assert int(run(STEADY)) == 0
+
+
+def test_making_actors_leaves_no_garbage_between_them(run):
+    source = """
+def make():
+    phy.Actor("game/ball1", 5, 2.5, box=(3, 3, 8, 8), group=2, until=phy.OFF_SCREEN, vx=0.5, active=False)
+def garbage():
+    make()
+    gc.collect()
+    for _ in range(8):
+        make()
+    made = gc.mem_alloc()
+    gc.collect()
+    return made - gc.mem_alloc()
+print(garbage())"""
+    assert int(run(source)) == 0
 
 
 def test_a_chattering_contact_is_no_press(machine):

@@ -1,7 +1,5 @@
 """The enemy aircraft. Each kind has an `act` for every frame."""
 
-import gc
-
 import bullets
 import compass
 import effects
@@ -101,5 +99,4 @@ class Bomber(Enemy):
 
 for _kind, _count in ((Bomber, 2), (Wasp, 5), (Dart, 12)):
     for _ in range(_count):
-        gc.collect()  # as in spares.py
         _kind()

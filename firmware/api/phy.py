@@ -1,14 +1,19 @@
 """Actors: things that move, animate, and collide with the map and with each other. See docs/phy.md."""
 
-from array import array as _array
+# MicroPython finds a built-in only after it has tried every one of the module's own names.
+from builtins import isinstance, str  # noqa: UP029
 
 from common import motion_assets as _assets
 from rp2_game import animator as _animator
+from rp2_game import attributes as _attributes
 from rp2_game import bodies as _bodies
 from rp2_game import library as _library
 from rp2_game import motion as _motion
 from rp2_game import overlaps as _overlaps
 from rp2_game import terrain as _terrain
+from rp2_game.attributes import attribute as _attribute
+from rp2_game.attributes import check as _check
+from rp2_game.attributes import floats as _floats
 from rp2_game.checks import within as _within
 from rp2_game.checks import wrong_type as _wrong_type
 
@@ -27,35 +32,16 @@ UP = _bodies.UP
 DOWN = _bodies.DOWN
 LEFT = _bodies.LEFT
 RIGHT = _bodies.RIGHT
-BLOCKED = UP | DOWN | LEFT | RIGHT
+BLOCKED = _bodies.SIDES
 FINISHED = _bodies.FINISHED
 OFF_SCREEN = _bodies.OFF_SCREEN
 
 _bodies.start()
 _head = _bodies.head()
 _by_slot: "list[Any]" = []
-_removed: "list[Actor]" = []
 _animations: "dict[object, Animation]" = {}
-_single = _array("f", [0])
+_regions: dict[str, int] = {}  # names that are known to be no animation's
 _solids_found = False
-
-
-def _fixed(name: str, value: float, low: int = -_bodies.MAX_SPEED, high: int = _bodies.MAX_SPEED) -> int:
-    if isinstance(value, int):
-        if low <= value <= high:
-            return value << 8
-    elif isinstance(value, float):
-        _single[0] = value
-        fixed = _bodies.from_float(_single)
-        if low << 8 <= fixed <= high << 8:
-            return fixed
-    else:
-        raise _wrong_type(name, "a number", value)
-    raise ValueError(f"{name} must be from {low} to {high}, not {value}")
-
-
-def _place(name: str, value: float) -> int:
-    return _fixed(name, value, -_bodies.MAX_POSITION, _bodies.MAX_POSITION)
 
 
 def _bitmap(image: "int | str") -> int:
@@ -109,35 +95,20 @@ def _named_animation(name: str, what: str = "animation") -> Animation:
     raise ValueError(f"no {what} '{name}'; the bundle's animations are: {known}")
 
 
-def _bit(field: str, bit: int, settable: bool = True) -> "Any":
-    def read(actor: "Actor") -> bool:
-        return bool(getattr(actor._body, field) & bit)
-
-    def write(actor: "Actor", on: bool) -> None:
-        bits = getattr(actor._body, field)
-        setattr(actor._body, field, bits | bit if on else bits & ~bit)
-
-    return property(read, write) if settable else property(read)
-
-
-def _whole(field: str, low: int, high: int) -> "Any":
-    def write(actor: "Actor", value: int) -> None:
-        _within(field, value, low, high)
-        setattr(actor._body, field, value)
-
-    return property(lambda actor: getattr(actor._body, field), write)
-
-
-def _fractional(field: str, low: int = -_bodies.MAX_SPEED, high: int = _bodies.MAX_SPEED) -> "Any":
-    def read(actor: "Actor") -> float:
-        fixed: int = getattr(actor._body, field)
-        return fixed / 256 if fixed & 255 else fixed >> 8
-
-    return property(read, lambda actor, value: setattr(actor._body, field, _fixed(field, value, low, high)))
+def _named_image(name: str) -> "Animation | int":
+    """Each name is looked up once, since that makes garbage, which would lie between a game's actors."""
+    if name in _animations:
+        return _animations[name]
+    if name not in _regions:
+        id = _library.find(_library.BITMAPS, name)
+        if id < 0 or _library.find(_library.ASSETS, "anim:" + name) >= 0:
+            return _named_animation(name, "region or animation")
+        _regions[name] = id
+    return _regions[name]
 
 
 class _Gone:
-    """Stands for the body and the address of an actor whose memory another may now have."""
+    """Stands for the address of an actor whose body another may now have."""
 
     def __get__(self, actor: object, owner: object) -> "Any":
         raise ValueError("this actor was removed, or its __init__ has not called Actor's")
@@ -146,7 +117,6 @@ class _Gone:
 class Actor:
     """An image or an animation with its top left corner at (x, y): in the world, or on the `screen`."""
 
-    _body: "_bodies.Body" = _Gone()  # type: ignore[assignment]
     _at: int = _Gone()  # type: ignore[assignment]
     _sprite: "list[Any] | None" = None
     _gone = False
@@ -159,196 +129,176 @@ class Actor:
         *,
         box: "tuple[int, int, int, int] | None" = None,
         screen: bool = False,
-        **attributes: "Any",
+        vx: float = 0,
+        vy: float = 0,
+        gravity: float = 0,
+        max_fall: float = _bodies.MAX_SPEED,
+        bounce: float = 0,
+        group: int = 1,
+        layer: int = 0,
+        until: int = 0,
+        flags: int = 0,
+        facing: float = 0,
+        visible: bool = True,
+        active: bool = True,
+        collides: "bool | None" = None,
+        patrols: bool = False,
     ) -> None:
-        at = _bodies.take()
-        if at < 0 and _removed:
+        # The names are spelt out, since the dict of a `**` would leave a hole in the heap beside each actor.
+        at = _bodies.take(not not screen)
+        if at < 0:
             _sweep()
-            at = _bodies.take()
+            at = _bodies.take(not not screen)
         if at < 0:
             raise ValueError(f"at most {_bodies.MAX_BODIES} actors can exist; remove() or spawn() old ones")
         self._at = at
-        self._body = body = _bodies.Body(at)
-        if body.slot == len(_by_slot):
+        slot = _bodies.slot_of(at)
+        if slot == len(_by_slot):
             _by_slot.append(None)
-        _by_slot[body.slot] = self
-        body.flags = _bodies.ACTIVE | _bodies.VISIBLE | (_bodies.ON_SCREEN if screen else _bodies.COLLIDES)
-        body.group, body.max_fall, body.width, body.height = 1, _bodies.MAX_SPEED << 8, 1, 1
+        _by_slot[slot] = self
         try:
-            self._set_up(image, x, y, box, attributes)
+            self._set_up(_named_image(image) if isinstance(image, str) else image, box)
+            self.x, self.y = x, y
+            if vx != 0:
+                self.vx = vx
+            if vy != 0:
+                self.vy = vy
+            if gravity != 0:
+                self.gravity = gravity
+            if max_fall != _bodies.MAX_SPEED:
+                self.max_fall = max_fall
+            if bounce != 0:
+                self.bounce = bounce
+            if group != 1:
+                self.group = group
+            if layer != 0:
+                self.layer = layer
+            if until != 0:
+                self.until = until
+            if flags != 0:
+                self.flags = flags
+            if facing:
+                self.facing = facing
+            if not visible:
+                self.visible = False
+            if not active:
+                self.active = False
+            if collides is not None:
+                self.collides = collides
+            if patrols:
+                self.patrols = True
         except Exception:
-            Actor.remove(self)
+            _bodies.remove(at)
             raise
 
-    def _set_up(self, image: "Any", x: float, y: float, box: "Any", attributes: "dict[str, Any]") -> None:
-        image = _animations.get(image, image)
-        is_name = isinstance(image, str)
-        if isinstance(image, Animation) or (is_name and _library.find(_library.ASSETS, "anim:" + image) >= 0):
+    def _set_up(self, image: "int | Animation | None", box: "tuple[int, int, int, int] | None") -> None:
+        if isinstance(image, Animation):
             self.play(image)
-        elif is_name and _library.find(_library.BITMAPS, image) < 0:
-            _named_animation(image, "region or animation")  # raises, with the names that there are
-        else:
+        elif image is not None:
             self.image = image
-        if box is None and image is not None:
-            both = _library.bitmap_size(self._body.image)
-            box = (0, 0, both >> 16, both & 0xFFFF)
-        if box is not None:
+        if box is None:
+            _animator.fit_box(self._at)
+        else:
             self.box = box
-        self.x, self.y = x, y
-        for name, value in attributes.items():
-            if not isinstance(getattr(Actor, name, None), property):
-                raise TypeError(f"an actor has no attribute '{name}'")
-            setattr(self, name, value)
 
-    vx: float = _fractional("vx")
-    vy: float = _fractional("vy")
-    gravity: float = _fractional("gravity")
-    max_fall: float = _fractional("max_fall", 0)
-    bounce: float = _fractional("bounce", 0, 1)
-    group: int = _whole("group", 1, ALL)
-    layer: int = _whole("layer", 0, 255)
-    until: int = _whole("until", 0, BLOCKED | FINISHED | OFF_SCREEN)
-    flags: int = _whole("flips", 0, 3)
-    visible: bool = _bit("flags", _bodies.VISIBLE)
-    collides: bool = _bit("flags", _bodies.COLLIDES)
-    patrols: bool = _bit("flags", _bodies.PATROLS)
-    on_ground: bool = _bit("events", DOWN, False)
-    on_ceiling: bool = _bit("events", UP, False)
-    finished: bool = _bit("events", FINISHED, False)
+    x: "Any" = _attribute(_attributes.X)  # takes any number, gives an int
+    y: "Any" = _attribute(_attributes.Y)
+    vx: float = _attribute(_attributes.VX)
+    vy: float = _attribute(_attributes.VY)
+    gravity: float = _attribute(_attributes.GRAVITY)
+    max_fall: float = _attribute(_attributes.MAX_FALL)
+    bounce: float = _attribute(_attributes.BOUNCE)
+    group: int = _attribute(_attributes.GROUP)
+    layer: int = _attribute(_attributes.LAYER)
+    until: int = _attribute(_attributes.UNTIL)
+    flags: int = _attribute(_attributes.FLIPS)
+    facing: "Any" = _attribute(_attributes.FACING)
+    visible: bool = _attribute(_attributes.VISIBLE)
+    collides: bool = _attribute(_attributes.COLLIDES)
+    patrols: bool = _attribute(_attributes.PATROLS)
 
-    @property
-    def x(self) -> int:
-        return self._body.x >> 8
+    on_ground: bool = _attribute(_attributes.ON_GROUND)
+    on_ceiling: bool = _attribute(_attributes.ON_CEILING)
+    finished: bool = _attribute(_attributes.FINISHED)
+    rising: bool = _attribute(_attributes.RISING)
+    falling: bool = _attribute(_attributes.FALLING)
+    left: int = _attribute(_attributes.LEFT)
+    top: int = _attribute(_attributes.TOP)
+    right: int = _attribute(_attributes.RIGHT)
+    bottom: int = _attribute(_attributes.BOTTOM)
+    blocked: int = _attribute(_attributes.BLOCKED)
+    heading: int = _attribute(_attributes.HEADING)
+    frame: int = _attribute(_attributes.FRAME)
 
-    @x.setter
-    def x(self, value: float) -> None:
-        self._body.x = _place("x", value)
+    def _is_active(self) -> bool:
+        return not self._gone and _attributes.holds(_attributes.ACTIVE, self._at)
 
-    @property
-    def y(self) -> int:
-        return self._body.y >> 8
-
-    @y.setter
-    def y(self, value: float) -> None:
-        self._body.y = _place("y", value)
+    active: bool = property(_is_active, _attributes.setter(_attributes.ACTIVE))  # type: ignore[assignment]
 
     @property
     def box(self) -> tuple[int, int, int, int]:
         """The hit box: (x, y, width, height) from the corner of the unflipped image."""
-        body = self._body
-        return body.box_x, body.box_y, body.width, body.height
+        read, at = _attributes.read, self._at
+        x, y = read(_attributes.BOX_X, at), read(_attributes.BOX_Y, at)
+        return x, y, read(_attributes.WIDTH, at), read(_attributes.HEIGHT, at)
 
     @box.setter
     def box(self, value: tuple[int, int, int, int]) -> None:
         x, y, width, height = value
-        _within("the box's x", x, -8192, 8192)
-        _within("the box's y", y, -8192, 8192)
-        _within("the box's width", width, 1, 8192)
-        _within("the box's height", height, 1, 8192)
-        body = self._body
-        body.box_x = x
-        body.box_y = y
-        body.width = width
-        body.height = height
-
-    @property
-    def left(self) -> int:
-        return (self._body.x >> 8) + self._body.box_x
-
-    @property
-    def top(self) -> int:
-        return (self._body.y >> 8) + self._body.box_y
-
-    @property
-    def right(self) -> int:
-        body = self._body
-        return (body.x >> 8) + body.box_x + body.width
-
-    @property
-    def bottom(self) -> int:
-        body = self._body
-        return (body.y >> 8) + body.box_y + body.height
-
-    @property
-    def facing(self) -> int:
-        """1 for right, as the art is drawn, or -1 for left. Setting 0 leaves it as it is."""
-        return -1 if self._body.flips & 1 else 1
-
-    @facing.setter
-    def facing(self, value: float) -> None:
-        if value:
-            self._body.flips = self._body.flips & 2 | (1 if value < 0 else 0)
-
-    @property
-    def active(self) -> bool:
-        """An inactive actor is not stepped, drawn or hit."""
-        return not self._gone and self._body.flags & _bodies.ACTIVE != 0
-
-    @active.setter
-    def active(self, on: bool) -> None:
-        flags = self._body.flags & ~_bodies.ACTIVE
-        self._body.flags = flags | _bodies.ACTIVE if on and not flags & _bodies.REMOVED else flags
-
-    @property
-    def blocked(self) -> int:
-        """The sides on which the map stopped it in the last step: UP, DOWN, LEFT and RIGHT as bits."""
-        return self._body.events & BLOCKED
-
-    @property
-    def rising(self) -> bool:
-        return self._body.vy < 0
-
-    @property
-    def falling(self) -> bool:
-        return self._body.vy > 0
-
-    @property
-    def heading(self) -> int:
-        """The sign of `vx`."""
-        vx = self._body.vx
-        return 1 if vx > 0 else -1 if vx else 0
+        if _attributes.write_box(self._at, x, y, width, height):
+            _check("the box's x", _attributes.BOX_X, x)
+            _check("the box's y", _attributes.BOX_Y, y)
+            _check("the box's width", _attributes.WIDTH, width)
+            _check("the box's height", _attributes.HEIGHT, height)
 
     @property
     def image(self) -> "int | None":
         """The id of the bitmap that shows. Setting an id, a region's name or None stops the animation."""
-        return None if self._body.image < 0 else self._body.image
+        id = _attributes.read(_attributes.IMAGE, self._at)
+        return None if id < 0 else id
 
     @image.setter
     def image(self, value: "int | str | None") -> None:
-        self._body.image = -1 if value is None else _bitmap(value)
-        _animator.begin(self._at, 0)
-
-    @property
-    def frame(self) -> int:
-        """The number of the animation's frame that shows, from 0."""
-        return _animator.frame_number(self._at)
+        _animator.show(self._at, -1 if value is None else _bitmap(value))
 
     def play(self, name: "str | Animation", restart: bool = False) -> None:
         """Start an animation, unless it is the one that is playing."""
         if isinstance(name, str):
-            name = _animations.get(name) or _named_animation(name)
+            name = _animations[name] if name in _animations else _named_animation(name)
         elif not isinstance(name, Animation):
             raise _wrong_type("an animation", "a name or from phy.animation()", name)
-        if restart or self._body.animation != name._at:
-            _animator.begin(self._at, name._at)
+        _animator.play(self._at, name._at, not not restart)
 
     def accelerate(self, ax: float, ay: float = 0) -> None:
         """Add to the velocity."""
-        body, most = self._body, _bodies.MAX_SPEED << 8
-        body.vx = max(-most, min(body.vx + _fixed("ax", ax), most))
-        body.vy = max(-most, min(body.vy + _fixed("ay", ay), most))
+        try:
+            _floats[0], _floats[1] = ax, ay
+            if not _attributes.accelerate(self._at, _floats):
+                return
+        except (TypeError, OverflowError):
+            pass
+        _check("ax", _attributes.VX, ax)
+        _check("ay", _attributes.VY, ay)
 
     def approach(self, vx: "float | None", vy: "float | None" = None, rate: float = 1) -> None:
         """Bring the velocity nearer to (vx, vy) by at most `rate`. None leaves that axis alone."""
-        body, most = self._body, _fixed("rate", rate, 0, _bodies.MAX_SPEED)
-        if vx is not None:
-            body.vx += max(-most, min(_fixed("vx", vx) - body.vx, most))
-        if vy is not None:
-            body.vy += max(-most, min(_fixed("vy", vy) - body.vy, most))
+        try:
+            _floats[2] = rate
+            if vx is not None:
+                _floats[0] = vx
+            if vy is not None:
+                _floats[1] = vy
+            if not _attributes.approach(self._at, _floats, vx is None, vy is None):
+                return
+        except (TypeError, OverflowError):
+            pass
+        _check("rate", _attributes.MAX_FALL, rate)
+        _check("vx", _attributes.VX, 0 if vx is None else vx)
+        _check("vy", _attributes.VY, vy)
 
     def drop(self) -> None:
         """Fall through one-way cells in the next step."""
-        self._body.flags |= _bodies.DROPPING
+        _attributes.write(_attributes.DROPPING, self._at, 1)
 
     def overlaps(self, other: "Actor", pixels: bool = False) -> bool:
         """Whether the hit boxes overlap, or with `pixels` the images' visible pixels."""
@@ -365,19 +315,17 @@ class Actor:
 
     def remove(self) -> None:
         """End it for good. Its attributes can be read until the next `step()`."""
-        if not self._gone and not self._body.flags & _bodies.REMOVED:
-            self._body.flags = self._body.flags & ~_bodies.ACTIVE | _bodies.REMOVED
-            _removed.append(self)
+        if not self._gone:
+            _bodies.remove(self._at)
 
 
 def _sweep() -> None:
-    for index in range(len(_removed) - 1, -1, -1):
-        actor = _removed[index]
-        if not actor._body.visits:
-            _by_slot[actor._body.slot] = None
-            del _removed[index], actor._body, actor._at
-            actor._gone = True
-    _bodies.sweep()
+    slot = _bodies.release()
+    while slot >= 0:
+        actor, _by_slot[slot] = _by_slot[slot], None
+        del actor._at
+        actor._gone = True
+        slot = _bodies.release()
 
 
 def _find_solids() -> None:
@@ -390,8 +338,7 @@ def _find_solids() -> None:
 
 def step(groups: int = ALL) -> None:
     """Move and animate the active actors by one frame."""
-    if _removed:
-        _sweep()
+    _sweep()
     if not _solids_found:
         _find_solids()
     _motion.step(groups)
@@ -404,26 +351,28 @@ def draw(groups: int = ALL) -> None:
 
 def sprite(actor: Actor) -> "list[Any]":
     """The arguments for `gfx.sprite`. Each actor has one such list, which the next call overwrites."""
-    arguments, body = actor._sprite, actor._body
+    arguments, at = actor._sprite, actor._at
     if arguments is None:
         arguments = actor._sprite = [None, 0, 0, 0]
-    shows = body.flags & _bodies.ACTIVE and body.flags & _bodies.VISIBLE and body.image >= 0
-    arguments[0] = body.image if shows else None
-    arguments[1] = _animator.image_x(actor._at)
-    arguments[2] = _animator.image_y(actor._at)
-    arguments[3] = body.flips
+    id = _animator.shown(at)
+    arguments[0] = None if id < 0 else id
+    arguments[1] = _animator.image_x(at)
+    arguments[2] = _animator.image_y(at)
+    arguments[3] = _attributes.read(_attributes.FLIPS, at)
     return arguments
 
 
 def _visit(function: "Callable[..., object]", a: Actor, b: Actor) -> None:
     """Call it with one actor or two, which keep their places in the list whatever it does."""
-    a._body.visits += 1
-    b._body.visits += 1
+    _bodies.visit(a._at, b._at, 1)
     try:
         function(a) if a is b else function(a, b)
     finally:
-        a._body.visits -= 1
-        b._body.visits -= 1
+        _bodies.visit(a._at, b._at, -1)
+
+
+def _in(actor: Actor, groups: int) -> int:
+    return _attributes.read(_attributes.GROUP, actor._at) & groups
 
 
 def collide(groups: int, others: int, function: "Callable[[Any, Any], object]", pixels: bool = False) -> None:
@@ -434,7 +383,7 @@ def collide(groups: int, others: int, function: "Callable[[Any, Any], object]", 
         met = _overlaps.next_met(a._at, _head, others, pixels)
         while met >= 0:
             b = _by_slot[met]
-            if met > slot or not (a._body.group & others and b._body.group & groups):
+            if met > slot or not (_in(a, others) and _in(b, groups)):
                 _visit(function, a, b)
             met = _overlaps.next_met(a._at, b._at, others, pixels)
         slot = _overlaps.next_meeting(a._at, _head, groups, others, pixels)
@@ -442,11 +391,11 @@ def collide(groups: int, others: int, function: "Callable[[Any, Any], object]", 
 
 def each(groups: int, function: "Callable[[Any], object]") -> None:
     """Call `function(actor)` for the active actors in these groups, oldest first."""
-    slot = _bodies.following(_head, groups, _bodies.ACTIVE)
+    slot = _bodies.following(_head, groups)
     while slot >= 0:
         actor = _by_slot[slot]
         _visit(function, actor, actor)
-        slot = _bodies.following(actor._at, groups, _bodies.ACTIVE)
+        slot = _bodies.following(actor._at, groups)
 
 
 def actors(groups: int = ALL) -> "list[Any]":
@@ -463,25 +412,23 @@ def count(groups: int = ALL) -> int:
 
 def spawn(groups: int, x: float, y: float, vx: float = 0, vy: float = 0) -> "Any":
     """Activate an inactive actor of these groups, with its animation at the start. None if there is none."""
-    slot = _bodies.following(_head, groups, 0)
-    if slot < 0:
-        return None
-    actor = _by_slot[slot]
-    body = actor._body
-    body.x = _place("x", x)
-    body.y = _place("y", y)
-    body.vx = _fixed("vx", vx)
-    body.vy = _fixed("vy", vy)
-    body.events = 0
-    body.flags |= _bodies.ACTIVE
-    _animator.begin(actor._at, body.animation)
-    return actor
+    try:
+        _floats[0], _floats[1] = x, y
+        _floats[2], _floats[3] = vx, vy
+    except (TypeError, OverflowError):
+        slot = _attributes.REFUSED
+    else:
+        slot = _attributes.spawn(groups, _floats)
+    if slot == _attributes.REFUSED:
+        for which, value in enumerate((x, y, vx, vy)):
+            _attributes.refuse(which, None, value)
+    return None if slot < 0 else _by_slot[slot]
 
 
 def clear(groups: int = ALL) -> None:
     """Remove the actors in these groups, active or not."""
     for actor in _by_slot:
-        if actor is not None and actor._body.group & groups:
+        if actor is not None and _in(actor, groups):
             actor.remove()
     _sweep()  # now, so that the next level can have their memory
 

@@ -48,6 +48,25 @@ def begin(at: int, animation: int) -> None:
         body.image = _frames(Animation(animation)).id
 
 
+@kernel
+def play(at: int, animation: int, restart: bool) -> None:
+    if restart or Body(at).animation != animation:
+        begin(at, animation)
+
+
+@kernel
+def show(at: int, image: int) -> None:
+    Body(at).image = image
+    begin(at, 0)
+
+
+@kernel
+def fit_box(at: int) -> None:
+    body = Body(at)
+    if library.is_bitmap(body.image):
+        body.width, body.height = library.bitmap(body.image).width, library.bitmap(body.image).height
+
+
 @routine
 def advance(body: Body) -> None:
     animation = Animation(body.animation)
@@ -85,9 +104,15 @@ def image_y(at: int) -> int:
 
 
 @kernel
+def shown(at: int) -> int:
+    """The image that is drawn, or -1."""
+    return Body(at).image if Body(at).flags & (ACTIVE | VISIBLE) == ACTIVE | VISIBLE else -1
+
+
+@kernel
 def draw_one(at: int) -> None:
     body = Body(at)
-    if body.image >= 0 and body.flags & (ACTIVE | VISIBLE) == ACTIVE | VISIBLE:
+    if shown(at) >= 0:
         display_list.sprite(body.image, image_x(at), image_y(at), body.flips)
 
 

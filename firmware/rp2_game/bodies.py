@@ -9,15 +9,14 @@ from kernel import (
     U8,
     U16,
     Array,
-    Bytes,
     Ptr32,
     Record,
     address,
     array,
     inline,
     kernel,
-    lsr,
     region,
+    routine,
     size,
 )
 from rp2_game.views import NEXT
@@ -26,7 +25,6 @@ FRACTION = 8  # positions and speeds count 256ths of a pixel
 MAX_SPEED = 4096
 MAX_POSITION = 1_000_000
 MAX_BODIES = 256
-BAD_NUMBER = -(1 << 30)
 _BANK = 16  # bodies taken from the heap at a time
 
 # The bits of `flags`.
@@ -43,6 +41,7 @@ UP = 1
 DOWN = 2
 LEFT = 4
 RIGHT = 8
+SIDES = UP | DOWN | LEFT | RIGHT
 FINISHED = 16
 OFF_SCREEN = 32
 
@@ -61,6 +60,8 @@ class Body(Record):
     box_y: I16
     width: U16
     height: U16
+    moved_x: I16  # whole pixels, in the last step; 0 once the game has put it elsewhere
+    moved_y: I16
     next: I32
     x: I32
     y: I32
@@ -79,6 +80,8 @@ class Stage(Record):
     last: I32
     spare: I32  # a list of the bodies that are not in use
     made: I32
+    removed: I32  # bodies in the list that wait to be released
+    stepped: I32  # the groups that have had a step since one of them last had its second
     edges: I32
     marked: I32  # whether `marks` has ever been written
     solids: I32  # the asset's address, or 0
@@ -137,7 +140,7 @@ def _add_bank(bank: int) -> None:
 
 
 @kernel
-def _take() -> int:
+def _take(on_screen: bool) -> int:
     at = stage().spare
     if not at:
         return 0 if stage().made < MAX_BODIES else -1
@@ -145,46 +148,74 @@ def _take() -> int:
     stage().spare, slot = body.next, body.slot
     for i in range(size(Body) // 4):
         Ptr32(at)[i] = 0
-    body.slot, body.image = slot, -1
+    body.slot, body.image, body.group, body.width, body.height = slot, -1, 1, 1, 1
+    body.flags = ACTIVE | VISIBLE | (ON_SCREEN if on_screen else COLLIDES)
+    body.max_fall = MAX_SPEED << FRACTION
     Body(stage().last if stage().last else head()).next = at
     stage().last = at
     return at
 
 
-def take() -> int:
-    """The address of a blank body at the end of the list, or -1 if all are in use."""
-    at = _take()
+def take(on_screen: bool) -> int:
+    """The address of a new body at the end of the list, or -1 if all are in use."""
+    at = _take(on_screen)
     if not at:
-        gc.collect()  # or many new actors, strewn among their garbage, leave the heap with no large gap
+        gc.collect()  # the bank stays for good, and above the game's garbage it would split the free heap
         _add_bank(heap.allocate(_BANK * size(Body)))
-        at = _take()
+        at = _take(on_screen)
     return at
 
 
 @kernel
-def sweep() -> None:
-    """Make the removed bodies spare."""
-    before = stage().head
-    while before.next:
-        body = Body(before.next)
-        if body.flags & REMOVED and not body.visits:
-            before.next, body.next = body.next, stage().spare
-            stage().spare = address(body)
-        else:
-            before = body
-    stage().last = address(before)
+def slot_of(at: int) -> int:
+    return Body(at).slot
 
 
 @kernel
-def following(after: int, groups: int, flags: int) -> int:
-    """The slot of the next body in these groups whose ACTIVE and REMOVED bits are `flags`, or -1."""
-    at = Body(after).next
-    while at:
-        body = Body(at)
-        if body.group & groups and body.flags & (ACTIVE | REMOVED) == flags:
+def visit(one: int, other: int, change: int) -> None:
+    Body(one).visits += change
+    Body(other).visits += change
+
+
+@kernel
+def remove(at: int) -> None:
+    body = Body(at)
+    if not body.flags & REMOVED:
+        body.flags = body.flags & ~ACTIVE | REMOVED
+        stage().removed += 1
+
+
+@kernel
+def release() -> int:
+    """Make one removed body spare, and return its slot, or -1."""
+    before = stage().head
+    while before.next and stage().removed:
+        body = Body(before.next)
+        if body.flags & REMOVED and not body.visits:
+            if not body.next:
+                stage().last = address(before)
+            before.next, body.next = body.next, stage().spare
+            stage().spare = address(body)
+            stage().removed -= 1
             return body.slot
-        at = body.next
+        before = body
     return -1
+
+
+@routine
+def next_in(after: Body, groups: int, flags: int) -> Body:
+    """The next body in these groups whose ACTIVE and REMOVED bits are `flags`, or the one at address 0."""
+    at = after.next
+    while at and not (Body(at).group & groups and Body(at).flags & (ACTIVE | REMOVED) == flags):
+        at = Body(at).next
+    return Body(at)
+
+
+@kernel
+def following(after: int, groups: int) -> int:
+    """The slot of the next active body in these groups, or -1."""
+    body = next_in(Body(after), groups, ACTIVE)
+    return body.slot if address(body) else -1
 
 
 @kernel
@@ -195,15 +226,3 @@ def count(groups: int) -> int:
             found += 1
         at = Body(at).next
     return found
-
-
-@kernel
-def from_float(single: Bytes) -> int:
-    """A float32 in fixed point, rounded from its bits, since arithmetic on a float allocates."""
-    bits = single[0] | single[1] << 8 | single[2] << 16 | single[3] << 24
-    exponent = (lsr(bits, 23) & 0xFF) + FRACTION
-    if exponent >= 127 + 30:
-        return BAD_NUMBER
-    halves = 0 if exponent < 126 else lsr(bits << 8 | 1 << 31, 127 + 30 - exponent)
-    magnitude = lsr(halves + 1, 1)
-    return -magnitude if bits < 0 else magnitude

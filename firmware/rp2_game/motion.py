@@ -120,6 +120,7 @@ def _has_left_the_screen(body: Body) -> bool:
 @inline
 def _step(body: Body) -> None:
     body.events &= FINISHED
+    x, y = body.x >> FRACTION, body.y >> FRACTION
     if body.gravity > 0:
         body.vy = min(body.vy + body.gravity, body.max_fall)
     elif body.gravity < 0:
@@ -131,6 +132,7 @@ def _step(body: Body) -> None:
         body.x += body.vx
         body.y += body.vy
     body.x, body.y = max(-_FARTHEST, min(body.x, _FARTHEST)), max(-_FARTHEST, min(body.y, _FARTHEST))
+    body.moved_x, body.moved_y = (body.x >> FRACTION) - x, (body.y >> FRACTION) - y
     if body.animation and not body.events & FINISHED:
         animator.advance(body)
     if body.until & OFF_SCREEN and _has_left_the_screen(body):
@@ -142,9 +144,14 @@ def _step(body: Body) -> None:
 @kernel
 def step(groups: int) -> None:
     terrain.find_grid()
+    # A frame may step its groups in several calls. One that sits a frame out has not moved in it.
+    new_frame = stage().stepped & groups != 0
+    stage().stepped = groups if new_frame else stage().stepped | groups
     at = stage().head.next
     while at:
         body = Body(at)
         if body.flags & ACTIVE and body.group & groups:
             _step(body)
+        elif new_frame:
+            body.moved_x, body.moved_y = 0, 0
         at = body.next

@@ -22,10 +22,12 @@ def _decode(body: Body, x: int, y: int, count: int, out: int) -> None:
 
 
 @routine
-def _pixels_meet(a: Body, b: Body) -> bool:
+def _pixels_meet(a: Body, b: Body, dx: int, dy: int) -> bool:
+    """With b moved by (dx, dy)."""
     if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
         return False
-    ax, ay, bx, by = image_x(address(a)), image_y(address(a)), image_x(address(b)), image_y(address(b))
+    ax, ay = image_x(address(a)), image_y(address(a))
+    bx, by = image_x(address(b)) + dx, image_y(address(b)) + dy
     one, other = library.bitmap(a.image), library.bitmap(b.image)
     right, bottom = min(ax + one.width, bx + other.width), min(ay + one.height, by + other.height)
     opposed = (a.flips ^ b.flips) & FLIP_H
@@ -41,21 +43,60 @@ def _pixels_meet(a: Body, b: Body) -> bool:
 
 
 @inline
-def _boxes_meet(x: int, y: int, a: Body, b: Body) -> bool:
+def _misses(start: int, way: int, before: int, after: int) -> bool:
+    """Whether all from `start` to `start + way` lies outside the open interval (-before, after)."""
+    return start + min(way, 0) >= after or start + max(way, 0) <= -before
+
+
+@routine
+def _meet_at(a: Body, b: Body, dx: int, dy: int, pixels: bool) -> bool:
+    if pixels:
+        return _pixels_meet(a, b, dx, dy)
+    across = screen_x(b) + b.box_x + dx - screen_x(a) - a.box_x
+    down = screen_y(b) + b.box_y + dy - screen_y(a) - a.box_y
+    return not (_misses(across, 0, b.width, a.width) or _misses(down, 0, b.height, a.height))
+
+
+@routine
+def _meet(a: Body, b: Body, pixels: bool) -> bool:
+    """Where they stand, or on their way there, in strides so short that neither can jump the other."""
+    if _meet_at(a, b, 0, 0, pixels):
+        return True
+    dx, dy = a.moved_x - b.moved_x, a.moved_y - b.moved_y  # takes b back to its start, as a sees it
+    wide, high = min(a.width, b.width), min(a.height, b.height)
+    if pixels:
+        if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
+            return False
+        one, other = library.bitmap(a.image), library.bitmap(b.image)
+        wide, high = min(one.width, other.width) + 1 >> 1, min(one.height, other.height) + 1 >> 1
+    halvings = 0
+    while abs(dx) > wide << halvings or abs(dy) > high << halvings:
+        halvings += 1
+    for stride in range(1, 1 << halvings):
+        if _meet_at(a, b, _part(dx, stride, halvings), _part(dy, stride, halvings), pixels):
+            return not _meet_at(a, b, dx, dy, pixels)  # or the step before has told of this meeting
+    return False
+
+
+@inline
+def _part(way: int, stride: int, halvings: int) -> int:
+    """Rounded towards 0, so that a meets b exactly when b meets a."""
+    length = abs(way) * stride >> halvings
+    return length if way > 0 else -length
+
+
+@inline
+def _boxes_may_meet(x: int, y: int, a: Body, b: Body) -> bool:
     """`x` and `y` are the corner of a's box."""
-    across = screen_x(b) + b.box_x - x
-    if across >= a.width or across <= -b.width:
+    if _misses(screen_x(b) + b.box_x - x, a.moved_x - b.moved_x, b.width, a.width):
         return False
-    down = screen_y(b) + b.box_y - y
-    return down < a.height and down > -b.height
+    return not _misses(screen_y(b) + b.box_y - y, a.moved_y - b.moved_y, b.height, a.height)
 
 
 @kernel
 def meet(one: int, other: int, pixels: bool) -> bool:
     a, b = Body(one), Body(other)
-    if one == other or not a.flags & b.flags & ACTIVE:
-        return False
-    return _pixels_meet(a, b) if pixels else _boxes_meet(screen_x(a) + a.box_x, screen_y(a) + a.box_y, a, b)
+    return one != other and a.flags & b.flags & ACTIVE != 0 and _meet(a, b, pixels)
 
 
 @kernel
@@ -66,7 +107,7 @@ def next_met(one: int, after: int, groups: int, pixels: bool) -> int:
     while at and a.flags & ACTIVE:
         b = Body(at)
         if b.group & groups and b.flags & ACTIVE and at != one:
-            if _pixels_meet(a, b) if pixels else _boxes_meet(x, y, a, b):
+            if (pixels or _boxes_may_meet(x, y, a, b)) and _meet(a, b, pixels):
                 return b.slot
         at = b.next
     return -1

@@ -140,6 +140,33 @@ def test_collide_reports_each_pair_once(console, places, groups, others):
     assert len(pairs) == len(wanted) and set(map(frozenset, pairs)) == wanted
 
 
+@pytest.mark.parametrize("pixels", [False, True])
+@pytest.mark.parametrize("velocity", [(37, 0), (0, -90), (-61, 45), (4000, 333)])
+def test_fast_actors_cannot_pass_through_each_other(phy, velocity, pixels):
+    vx, vy = velocity
+    target = phy.Actor("game/b", 0, 0, vx=-vx / 4, vy=-vy / 4, group=2)
+    shot, wide = (phy.Actor("game/d", 13 - 2 * vx + off, 9 - 2 * vy + off, vx=vx, vy=vy) for off in (0, 200))
+    hits = []
+    for _ in range(4):
+        phy.step()
+        phy.collide(1, 2, lambda a, b: hits.append(a), pixels)
+        assert shot.overlaps(target, pixels) == (target.hit(1, pixels) is shot)
+    assert hits == [shot] and not wide.overlaps(target, pixels)
+
+
+def test_only_the_last_step_counts_as_a_way(phy):
+    target, shot = phy.Actor("game/d", 50, 0, group=2), phy.Actor("game/d", 0, 0, vx=100)
+    phy.step(1)
+    phy.step(2)
+    assert shot.hit() is target
+    phy.step(2)
+    assert shot.hit() is None
+    shot.x = 0
+    phy.step()
+    shot.x = 101
+    assert shot.hit() is None
+
+
 def test_a_spent_bullet_hits_no_more_whatever_its_function_does(phy):
     targets = [phy.Actor("game/a", group=2) for _ in range(3)]
     for _ in range(2):
@@ -186,9 +213,17 @@ def test_the_limit_and_removed_actors(phy):
     [
         ("Actor('game/wlak')", ValueError, "no region or animation 'game/wlak'.*: game/burst, game/walk"),
         ("Actor(1000)", ValueError, "no bitmap 1000"),
-        ("Actor(gravty=1)", TypeError, "no attribute 'gravty'"),
+        ("Actor(gravty=1)", TypeError, "argument 'gravty'"),
         ("Actor(vx=float('nan'))", ValueError, "vx must be from -4096 to 4096"),
         ("Actor(x='1')", TypeError, "x must be a number"),
+        ("Actor(group=0)", ValueError, "group must be from 1 to 65535"),
+        ("Actor(layer=1.0)", TypeError, "layer must be an int"),
+        ("Actor(bounce=1.5)", ValueError, "bounce must be from 0 to 1"),
+        ("Actor(y=10**30)", ValueError, "y must be from"),
+        ("Actor(active=False).approach(1, rate=-1)", ValueError, "rate must be from 0"),
+        ("Actor(active=False).approach(None, '1')", TypeError, "vy must be a number"),
+        ("Actor(active=False).accelerate(0, 5000)", ValueError, "ay must be from"),
+        ("spawn(1, 0, 0, None)", TypeError, "vx must be a number"),
         ("Actor(box=(0, 0, 0, 1))", ValueError, "width must be from 1"),
         ("animation(['game/a'], [1, 2])", ValueError, "as many times"),
         ("animation([None])", ValueError, "no bitmap None"),

@@ -292,11 +292,16 @@ static mp_obj_t shortcut_call(mp_obj_t self, size_t count, size_t keywords, cons
         for (size_t i = 0; i < count; i++) {
             ((volatile mp_obj_t *)all)[i + 1] = arguments[i]; // quicker than a call of memcpy
         }
-        if (shortcut->peers == mp_const_true && count && mp_obj_is_obj(all[1])
+        if (mp_obj_is_qstr(shortcut->peers) && count) {
+            all[1] = mp_load_attr(all[1], MP_OBJ_QSTR_VALUE(shortcut->peers));
+        } else if (shortcut->peers == mp_const_true && count && mp_obj_is_obj(all[1])
             && mp_obj_get_type(all[1]) == mp_obj_get_type(shortcut->owner)) {
             all[1] = mp_load_attr(all[1], MP_QSTR_id);
         }
         mp_obj_t result = mp_call_function_n_kw(shortcut->fast, count + 1, 0, all);
+        if (shortcut->slow == mp_const_none) {
+            return result;
+        }
         if (result != mp_const_true && result != MP_OBJ_NEW_SMALL_INT(-1)) {
             return result == mp_const_false ? mp_const_none : result;
         }

@@ -154,11 +154,15 @@ class _Wrapper(ast.NodeTransformer):
 
 
 def shortcut(
-    fast: Callable[..., Any], first: int, slow: Callable[..., Any], owner: object, peers: bool
+    fast: Callable[..., Any], first: int, slow: Any, owner: object, peers: bool | str
 ) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: object) -> Any:
-        is_peer = peers and arguments and type(arguments[0]) is type(owner)
-        result = fast(first, *((arguments[0].id, *arguments[1:]) if is_peer else arguments), **keywords)
+        is_peer = arguments and (isinstance(peers, str) or (peers and type(arguments[0]) is type(owner)))
+        key = "id" if peers is True else str(peers)
+        given = (getattr(arguments[0], key), *arguments[1:]) if is_peer else arguments
+        result = fast(first, *given, **keywords)
+        if slow is None:
+            return result
         if result is True or result == -1:
             return slow(owner, *arguments, **keywords)
         return None if result is False else result
