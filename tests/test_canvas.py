@@ -34,6 +34,7 @@ def scribble(frame, other):
     frame.blit(other, *some(2, -5, 5) + some(1, -1, 1))
     frame.scroll(*some(2, -3, 3))
     frame.pixel(*some(3))
+    frame.text("é" + chr(some(1, 32, 127)[0]) + "g\\0!", *some(2, -20, 9) + some(1))
 
 for format in range(7):
     data = bytearray(35 * 24 * 2)

@@ -1,4 +1,4 @@
-"""Writes firmware/common/font.py from glyphs.txt: `python tools/font/build.py`."""
+"""Writes firmware/common/font.py and boards/framebuf_font.h from glyphs.txt: `python tools/font/build.py`."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from twinbeam.paths import FIRMWARE
 
 Glyph = NDArray[np.bool_]
 FIRST_CODE = 32
+SYSTEM_GLYPHS = 64
 HEADER = '''"""The system font, codes 32..95. Written by tools/font/build.py: edit glyphs.txt beside it.
 
 Rows run from the top and bit 7 is leftmost. A row of SMALL is one byte; of LARGE, two, the left one first.
@@ -58,7 +59,20 @@ def constant(name: str, glyphs: list[Glyph]) -> str:
     return f"\n{name} = (\n{''.join(lines)})\n"
 
 
+def framebuf_header(glyphs: list[Glyph]) -> str:
+    columns = [np.packbits(glyph, axis=0, bitorder="little")[0].tolist() for glyph in glyphs]
+    return (
+        "// framebuf's letters, codes 32..127, on the boards and the PC. Written by tools/font/build.py.\n"
+        "// A byte is a column, with bit 0 on top. It replaces MicroPython's table of this name.\n"
+        "static const uint8_t font_petme128_8x8[] = {\n"
+        + "".join(f"    {' '.join(f'{byte:#04x},' for byte in glyph)}\n" for glyph in columns)
+        + "};\n"
+    )
+
+
 if __name__ == "__main__":
-    small = read_glyphs()
+    glyphs = read_glyphs()
+    (FIRMWARE / "boards" / "framebuf_font.h").write_text(framebuf_header(glyphs))
+    small = glyphs[:SYSTEM_GLYPHS]
     text = HEADER + constant("SMALL", small) + constant("LARGE", [enlarge(glyph) for glyph in small])
     (FIRMWARE / "common" / "font.py").write_text(text)

@@ -61,7 +61,7 @@ class Runtime:
 
 def inputs() -> dict[str, Path]:
     """The project's files that decide how MicroPython is compiled."""
-    return files_in(BOARDS, "mpconfigboard.*") | {"runtime.py": Path(__file__)}
+    return files_in(BOARDS, "mpconfigboard.*") | files_in(BOARDS, "*.h") | {"runtime.py": Path(__file__)}
 
 
 def compiled(cache: Path) -> Runtime:
@@ -75,6 +75,7 @@ def compiled(cache: Path) -> Runtime:
         shutil.copytree(BOARDS, board)
         upstream.copy_to(tree, cache)
         _edit_port(tree / "ports/rp2", board)
+        shutil.copy(board / "framebuf_font.h", tree / "extmod/font_petme128_8x8.h")
         run(
             *("cmake", "-G", "Ninja", "-S", tree / "ports/rp2", "-B", build),
             *("-DMICROPY_BOARD=TWINBEAM", f"-DMICROPY_BOARD_DIR={board}"),

@@ -1,13 +1,14 @@
-"""MicroPython 1.25's `framebuf`, pixel for pixel but for the letters of `text`, whose font is not ours."""
+"""MicroPython 1.25's `framebuf`, pixel for pixel."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from twinbeam.common import font
+from twinbeam.paths import FIRMWARE
 
 MONO_VLSB = MVLSB = 0
 RGB565 = 1
@@ -20,7 +21,8 @@ NAMES = "FrameBuffer MONO_VLSB MVLSB RGB565 GS4_HMSB MONO_HLSB MONO_HMSB GS2_HMS
 
 _BITS = {MONO_VLSB: 1, RGB565: 16, GS4_HMSB: 4, MONO_HLSB: 1, MONO_HMSB: 1, GS2_HMSB: 2, GS8: 8}
 _QUADRANTS = ((1, -1), (-1, -1), (-1, 1), (1, 1))
-_SYSTEM_GLYPHS = np.unpackbits(np.frombuffer(font.SMALL, np.uint8)).reshape(-1, 8, 8)
+_COLUMNS = bytes.fromhex("".join(re.findall("0x(..)", (FIRMWARE / "boards/framebuf_font.h").read_text())))
+_GLYPHS = np.unpackbits(np.frombuffer(_COLUMNS, np.uint8), bitorder="little").reshape(-1, 8, 8)
 
 
 def _towards_zero(number: int, by: int) -> int:
@@ -176,7 +178,6 @@ class FrameBuffer:
         self._set(x, y, self._get(x - dx, y - dy))
 
     def text(self, s: str | bytes, x: int, y: int, colour: int = 1, /) -> None:
-        """8x8 pixels a byte as on the boards, but in the console's own capitals."""
-        for i, code in enumerate((s.encode() if isinstance(s, str) else s).upper()):
-            rows, columns = np.nonzero(_SYSTEM_GLYPHS[(code if 32 <= code < 96 else ord("?")) - 32])
+        for i, code in enumerate((s.encode() if isinstance(s, str) else s).partition(b"\0")[0]):
+            columns, rows = np.nonzero(_GLYPHS[(code if 32 <= code < 128 else 127) - 32])
             self._set(index(x) + 8 * i + columns, index(y) + rows, index(colour))
