@@ -113,7 +113,6 @@ measure()"""
 
 
 def test_a_long_time_with_no_interrupts_is_a_pause_and_no_buzz(chip, game):
-    """The emulated flash takes no time, so the wait that an erase brings is made here."""
     source = """import machine
 snd.play("long")
 time.sleep_ms(40)
@@ -121,7 +120,6 @@ state = machine.disable_irq()
 end = time.ticks_us() + 50000
 while time.ticks_us() < end: pass
 machine.enable_irq(state)
-save.write("during", 1)
 time.sleep_ms(40)"""
     chip.exec("snd.volume(1)\nsilence()")
     chip.take_pwm(pins.SPEAKER)
@@ -130,6 +128,33 @@ time.sleep_ms(40)"""
     changes = np.flatnonzero(np.diff(pin))
     assert 0.03 < np.diff(changes).max() / PERIODS_A_SAMPLE / RATE < 0.051
     assert holds(pin[changes], wanted[np.flatnonzero(np.diff(wanted))])
+
+
+def test_a_save_leaves_no_gap_in_the_sound(chip, game):
+    """The emulated flash takes no time, so each operation is given the wait of a slow one here."""
+    source = """import machine
+from _hal import flash
+def slowly(operation, microseconds):
+    def slow(*arguments):
+        state, end = machine.disable_irq(), time.ticks_us() + microseconds
+        while time.ticks_us() < end: pass
+        machine.enable_irq(state)
+        print(operation.__name__)
+        operation(*arguments)
+    return slow
+quick = flash.erase, flash.program
+flash.erase, flash.program = slowly(flash.erase, 60000), slowly(flash.program, 2500)
+snd.volume(1)
+snd.play("long")
+save.write("during", bytes(1500))
+flash.erase, flash.program = quick
+gc.collect()
+litter = [bytearray(b"\\xff" * 500) for _ in range(20)]
+time.sleep_ms(50)"""
+    chip.write_flash(flash_map.SAVES, bytes(flash_map.SECTOR))
+    assert chip.exec(source).split() == ["erase"] + ["program"] * 14
+    pin = heard(chip)
+    assert holds(pin, simulated(game, 'snd.play("long")', len(pin) // PERIODS_A_SAMPLE // sound.BLOCK - 3))
 
 
 @pytest.mark.parametrize("way_out", ["error", "soft reset"])

@@ -1,14 +1,17 @@
 """Core 0's interrupt that sends one block to the speaker and mixes the next.
 
-It runs from flash: MicroPython masks interrupts while the flash is busy.
+It runs from flash, and MicroPython masks interrupts while the flash is busy. So before a write, DMA is given
+enough samples to last.
 """
+
+from uctypes import addressof
 
 from common import pins
 from common.clock import LINE_CYCLES
 from common.link import LATCH_SLOT, SLOTS
-from common.sound import BLOCK
+from common.sound import BLOCK, RATE
 from hal import registers, speaker
-from kernel import PtrI16, Register, address, barrier, entry_point, kernel, routine
+from kernel import PtrI16, Register, address, barrier, entry_point, inline, kernel, routine
 from rp2_game import mixer
 from rp2_game.uplink import UPLINK
 
@@ -18,6 +21,21 @@ _PRIORITIES = Register(0xE000E400)
 # Blocks are mixed just before the latch, while a game that keeps up sleeps, with all of a frame's sounds.
 _MIXING_SLOT = LATCH_SLOT - 24
 _SAMPLES_IN_256_LINES = 256 * LINE_CYCLES // speaker.SAMPLE_CYCLES
+# A Pico's flash programs a page in 3 ms at most, and as a rule erases a sector in 45.
+_PROGRAM_SAMPLES = 4 * RATE // 1000
+_RESERVE_BLOCKS = 6
+_PATIENCE = 1 << 23  # turns of a loop, longer than the reserve: a game may have masked the interrupt
+
+
+@inline
+def _send_reserve(reserve: PtrI16, first: PtrI16) -> None:
+    """It is filled as it plays, many times faster."""
+    reserve[0] = first[0]
+    speaker.send(address(reserve), _RESERVE_BLOCKS * BLOCK)
+    for i in range(1, BLOCK):
+        reserve[i] = first[i]
+    for block in range(1, _RESERVE_BLOCKS):
+        mixer.mix(reserve + block * BLOCK, _MIDDLE)
 
 
 @routine
@@ -25,7 +43,13 @@ def _on_block_sent() -> None:
     state = mixer.mixer()
     blocks, spent = PtrI16(address(state.blocks)), state.playing
     state.playing = spent ^ 1
-    speaker.send(address(blocks + state.playing * BLOCK), BLOCK)
+    if state.on_reserve:
+        state.reserve, state.on_reserve = 0, 0
+    if state.reserve:
+        state.on_reserve = 1
+        _send_reserve(PtrI16(state.reserve), blocks + state.playing * BLOCK)
+    else:
+        speaker.send(address(blocks + state.playing * BLOCK), BLOCK)
     mixer.mix(blocks + spent * BLOCK, _MIDDLE)
 
 
@@ -37,7 +61,7 @@ def start() -> None:
     state = mixer.mixer()
     for i in range(BLOCK):  # low until the first interrupt, then a glide to the middle, for no pop
         state.blocks[i], state.blocks[BLOCK + i] = 0, i * ((_MIDDLE << 8) // BLOCK) >> 8
-    state.playing = 0
+    state.playing, state.reserve, state.on_reserve = 0, 0, 0
     Register(_VECTOR_TABLE[0])[16 + speaker.INTERRUPT] = entry_point(_on_block_sent)
     # Above USB's, since the next block has to start within a sample.
     _PRIORITIES[speaker.INTERRUPT // 4] &= ~(0xFF << speaker.INTERRUPT % 4 * 8)
@@ -49,3 +73,33 @@ def start() -> None:
         lines += SLOTS
     speaker.send(address(state.blocks), (lines * _SAMPLES_IN_256_LINES >> 8) + 1)
     registers.enable_interrupt(speaker.INTERRUPT)
+
+
+@kernel
+def before_program() -> None:
+    """If the interrupt is due during a page's programming, wait for it."""
+    for _ in range(_PATIENCE):
+        if not speaker.is_on() or speaker.samples_left() >= _PROGRAM_SAMPLES:
+            return
+
+
+@kernel
+def _play_ahead(reserve: int) -> None:
+    """Once that of the last erase has run out."""
+    state = mixer.mixer()
+    for _ in range(_PATIENCE):
+        barrier()
+        if not state.reserve:
+            state.reserve = reserve
+        elif state.reserve == reserve and state.on_reserve:
+            return
+
+
+def before_erase() -> None:
+    """Mix a tenth of a second ahead. A sound that is started meanwhile comes after that."""
+    if mixer.playing(0):
+        try:
+            reserve = bytearray(2 * _RESERVE_BLOCKS * BLOCK)
+        except MemoryError:  # The save matters more than a pause.
+            return
+        _play_ahead(addressof(reserve))

@@ -74,6 +74,11 @@ def send(levels: int, count: int) -> None:
 
 
 @inline
+def samples_left() -> int:
+    return dma.channel(dma.SOUND)[dma.COUNT]
+
+
+@inline
 def hold() -> None:
     """Keep the mixer out, for less than a sample's time."""
     mask_interrupts()

@@ -31,6 +31,9 @@ class Mixer(Record):
     master: I32
     loops: I32
     playing: I32  # which of the blocks
+    # A buffer in the heap, which this word keeps from the collector, and whether it is being played.
+    reserve: I32
+    on_reserve: I32
     voices: Array[Voice] = array(2 * VOICES)  # the effects', then the music's
     blocks: Array[I16] = array(2 * BLOCK)
 

@@ -9,6 +9,7 @@ from binascii import crc32
 
 from common import storage
 from common.flash_map import FLASH, SAVES
+from hal import game_sound
 from kernel import view
 from rp2_game import save_pages as pages
 from rp2_game.save_pages import FORMAT, NONE, PAGE_BYTES, PAGES, PAYLOAD, SECTOR_PAGES, Page
@@ -36,6 +37,7 @@ def payload(number: int) -> memoryview:
 
 
 def _program(number: int, data: bytes) -> None:
+    game_sound.before_program()
     storage.program(SAVES + number * PAGE_BYTES, data)
 
 
@@ -101,6 +103,7 @@ class Head:
 
     def _enter(self, sector: int) -> None:
         if not pages.is_blank(sector, SECTOR_PAGES):
+            game_sound.before_erase()
             storage.erase(SAVES + sector * PAGE_BYTES)
         self._number = sector
         for number in _needed_after(sector):

@@ -9,6 +9,13 @@ def start() -> None:
     """The console asks for the blocks."""
 
 
+def before_program() -> None:
+    """The simulated flash takes no time."""
+
+
+before_erase = before_program
+
+
 @kernel
 def _mix() -> int:
     if not mixer.PLACE.mixer:
