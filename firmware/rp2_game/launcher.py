@@ -1,6 +1,6 @@
 """Chooses what the console does at power-on."""
 
-from common.flash_map import FLASH, GAME, GAME_HEADER, LARGEST_FLASH_BYTES
+from common.flash_map import FLASH, GAME, GAME_HEADER, LARGEST_FLASH_BYTES, PICO_FLASH_BYTES
 from common.game_image import GAME_FORMAT, GAME_MAGIC, GameHeader
 from hal import game, game_io
 from kernel import view
@@ -28,11 +28,21 @@ def objection() -> str:
         return "NO GAME YET: RUN 'TWINBEAM DEPLOY'"
     if header.format != GAME_FORMAT:
         return f"THE GAME IS IN FORMAT {header.format}, BUT THIS FIRMWARE READS FORMAT {GAME_FORMAT}"
-    code, length = header.code, header.code_bytes
-    if GAME <= GAME + header.bundle_bytes <= code <= code + length <= LARGEST_FLASH_BYTES:
-        crc = crc32(view(FLASH + code, length), crc32(view(FLASH + GAME, header.bundle_bytes)))
-        if (crc ^ header.name ^ header.checksum) & 0xFFFFFFFF == 0:
+    code, end = header.code, header.code + header.code_bytes
+
+    def is_whole() -> bool:
+        crc = crc32(view(FLASH + code, end - code), crc32(view(FLASH + GAME, header.bundle_bytes)))
+        return not (crc ^ header.name ^ header.checksum) & 0xFFFFFFFF
+
+    if GAME <= GAME + header.bundle_bytes <= code <= end <= LARGEST_FLASH_BYTES:
+        if is_whole():
             return ""
+        if end > PICO_FLASH_BYTES:
+            from rp2_game import large_game
+
+            too_small = large_game.move_home(end)
+            if too_small or is_whole():
+                return too_small
     return "NO WHOLE GAME: RUN 'TWINBEAM DEPLOY' AGAIN"
 
 

@@ -276,9 +276,12 @@ def test_an_exported_zip_is_the_same_game_and_nothing_private(tmp_path, own_cach
     assert not [name for name in names if any(word in name for word in ("/.", "test", "big", "zip", "uf2"))]
     image, unpacked = pack_game(game, pack_code(game)), archive.unpack(game / "my game.zip")
     assert pack_game(unpacked, pack_code(unpacked)).game_flash() == image.game_flash()
-    ((start, flash),) = read_uf2(game / "my game.uf2").items()
-    assert start == flash_map.GAME_HEADER
-    assert all(flash[at - start :].startswith(data) for at, data in image.game_flash().items())
+    runs = read_uf2(game / "my game.uf2")
+    assert list(runs) == [flash_map.GAME, flash_map.GAME_HEADER]
+    flash = runs[flash_map.GAME_HEADER] + runs[flash_map.GAME]
+    assert all(
+        flash[at - flash_map.GAME_HEADER :].startswith(data) for at, data in image.game_flash().items()
+    )
     capsys.readouterr()
     assert main(["run", str(game / "my game.zip"), "--headless", "--frames", "1"]) == 0
     assert capsys.readouterr().out == "True one\n"
@@ -323,14 +326,14 @@ def test_a_comic_is_packed_again_only_when_its_images_or_their_layout_change(tmp
     assert len({image.bundle.data for image in (first, *others)}) == 3
 
 
-def test_only_an_export_that_says_so_passes_the_end_of_a_picos_flash(tmp_path, capsys):
+def test_only_an_export_with_firmware_passes_the_end_of_a_picos_flash(tmp_path, capsys):
     game, out = make_game(tmp_path / "big"), tmp_path / "out"
     (game / "level.bin").write_bytes(random.Random(0).randbytes(flash_map.PICO_FLASH_BYTES - flash_map.GAME))
     export = ["export", str(game), "--out", str(out), "--no-firmware"]
     assert main(export) == 1 and not out.exists()
     assert "2 MB has room" in capsys.readouterr().err
-    assert main([*export, "--flash", "4"]) == 0
-    assert [path.name for path in out.glob("*.uf2")] == ["big-needs-4MB-flash.uf2"]
+    assert main([*export, "--flash", "4"]) == 1 and not out.exists()
+    assert "would wrap onto the firmware" in capsys.readouterr().err
 
 
 def test_a_zip_is_unpacked_inside_its_own_folder(tmp_path, own_cache):

@@ -9,7 +9,8 @@ from games import DirectConsole, assert_same_picture, make_bundle, make_game, ra
 from twinbeam.common import flash_map, limits
 from twinbeam.device import screenshot
 from twinbeam.device.deploy import send
-from twinbeam.errors import BundleError, DeviceError
+from twinbeam.device.export import game_sectors
+from twinbeam.errors import BundleError, DeviceError, TwinbeamError
 from twinbeam.packer.image import pack_game
 from twinbeam.simulator.stdlib.containers import array
 
@@ -169,6 +170,50 @@ def test_all_the_art_fits_a_larger_flash_and_is_refused_by_a_pico(console, games
         deploy(larger, image)
         assert larger.gfx.bundle()[0] and not larger.firmware("rp2_game.launcher").objection()
         assert holds(larger.game_board.nor, image.game_flash())
+
+
+def drag(nor, sectors):
+    """As the boot ROM writes them."""
+    for offset, data in sectors.items():
+        nor.preload({offset % len(nor.cells): data.ljust(flash_map.SECTOR, b"\xff")})
+
+
+def large_image(game, end):
+    return pack_game(game, random.Random(end).randbytes(end - pack_game(game, b"").end), 16 << 20)
+
+
+@pytest.mark.parametrize("end, needs", [(0x200001, 4), (0x281001, 4), (0x3E8000, 4), (0x470000, 8)])
+@pytest.mark.parametrize("megabytes", [2, 4, 8])
+def test_a_large_games_uf2_runs_or_says_what_it_needs_and_keeps_the_saves(games, end, needs, megabytes):
+    image = large_image(games[1], end)
+    with DirectConsole(games[0], flash_bytes=megabytes << 20) as console:
+        nor = console.game_board.nor
+        nor.preload({flash_map.SAVES: SAVES})
+        drag(nor, game_sectors(image, needs << 20))
+        if megabytes < needs:  # The launcher would read past the end, which only the emulator allows.
+            said = console.firmware("rp2_game.large_game").move_home(end)
+            assert said == f"THE GAME NEEDS {needs} MB OF FLASH, BUT THIS BOARD HAS {megabytes}"
+        else:
+            assert not console.firmware("rp2_game.launcher").objection() and holds(nor, image.game_flash())
+        assert holds(nor, {flash_map.SAVES: SAVES})
+
+
+def test_a_power_cut_at_every_operation_of_a_large_games_first_start(games, monkeypatch):
+    sectors = game_sectors(large_image(games[1], 0x283000), 4 << 20)
+    with DirectConsole(games[0], flash_bytes=4 << 20) as console:
+        nor, objection = console.game_board.nor, console.firmware("rp2_game.launcher").objection
+        for operation in range(1, 7):
+            nor.preload({0x280000: bytes(0x3000)})
+            drag(nor, sectors)
+            with monkeypatch.context() as patch, pytest.raises(PowerCut):
+                cut_power(patch, nor, operation)
+                objection()
+            assert not objection()
+
+
+def test_a_uf2_with_no_room_for_its_detour_is_refused(games):
+    with pytest.raises(TwinbeamError, match="4,096 bytes too large"):
+        game_sectors(large_image(games[1], 0x3E8001), 4 << 20)
 
 
 def test_flash_that_does_not_keep_a_write_leaves_no_game(console, games, monkeypatch):

@@ -17,7 +17,7 @@ _SECTOR = 4096
 
 
 def read_uf2(path: Path) -> dict[int, bytearray]:
-    """The image's runs of bytes, by their offset in flash."""
+    """The image's runs of bytes, by their offset in flash, in the file's order."""
     image = path.read_bytes()
     if not image or len(image) % _BLOCK.size:
         raise TwinbeamError(f"{path} is not a UF2 file: it is not made of 512-byte blocks")
@@ -38,10 +38,12 @@ def read_uf2(path: Path) -> dict[int, bytearray]:
 
 
 def make_uf2(runs: Mapping[int, bytes | bytearray]) -> bytes:
-    """Each run starts a sector, and is padded to end one: the ROM loses partial sectors (RP2040-E14)."""
+    """In the order given. Each run starts a sector, and is padded to end one: the ROM loses partial sectors
+    (RP2040-E14).
+    """
     pages = [
         (_FLASH + offset + start, bytes(data[start : start + _PAGE]).ljust(_PAGE, b"\xff"))
-        for offset, data in sorted(runs.items())
+        for offset, data in runs.items()
         for start in range(0, len(data) + -len(data) % _SECTOR, _PAGE)
     ]
     return b"".join(

@@ -23,19 +23,23 @@ def main(options: Namespace) -> int:
     game = game_folder(options.game)  # before the slow imports
     from twinbeam import build
     from twinbeam.common import flash_map
+    from twinbeam.device.export import game_sectors
     from twinbeam.packer.archive import make_zip
     from twinbeam.packer.code import pack_code
     from twinbeam.packer.image import pack_game
     from twinbeam.uf2 import make_uf2, read_uf2
 
     image = pack_game(game, pack_code(game), options.flash)
-    parts: dict[int, bytes | bytearray] = {**image.game_flash()}
-    # The boot ROM wraps an image around a smaller flash, and the file's name is all that a player sees.
+    parts: dict[int, bytes | bytearray] = {**game_sectors(image, options.flash)}
     needs = f"-needs-{options.flash >> 20}MB-flash" if image.end > flash_map.PICO_FLASH_BYTES else ""
+    if needs and options.no_firmware:
+        raise TwinbeamError(
+            "--no-firmware is for games that fit a Pico: on one, this game would wrap onto the firmware"
+        )
     extras = {}
     if not options.no_firmware:
         images = build.images()
-        parts |= read_uf2(images[chips.GAME].uf2)
+        parts |= read_uf2(images[chips.GAME].uf2)  # last, so it mends what a wrap has overwritten
         extras["video.uf2"] = images[chips.VIDEO].uf2.read_bytes()  # the two must be of one build
     for suffix, data in ((f"{needs}.uf2", make_uf2(parts)), (".zip", make_zip(game, extras))):
         path = options.out / (game.resolve().name + suffix)

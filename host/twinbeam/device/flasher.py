@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from twinbeam import build, chips
-from twinbeam.common import flash_map
+from twinbeam.common import detour, flash_map
 from twinbeam.device import discovery
 from twinbeam.device.connection import Connection, Disconnected, Identity
 from twinbeam.errors import DeviceError
@@ -52,13 +52,11 @@ def _role_of(uf2: Path) -> str:
     roles = [role for role in chips.ROLES if f"Twinbeam {role}\0".encode() in runs.get(0, b"")]
     if len(roles) != 1:
         raise DeviceError(f"{uf2} does not hold Twinbeam's firmware")
-    if any(at < flash_map.GAME_HEADER and at + len(run) > flash_map.SAVES for at, run in runs.items()):
+    sectors = [at + start for at, run in runs.items() for start in range(0, len(run), flash_map.SECTOR)]
+    if any(map(detour.wraps_onto_saves, sectors)):
         raise DeviceError(f"{uf2} would overwrite the saves")
-    if any(at + len(run) > flash_map.PICO_FLASH_BYTES for at, run in runs.items()):
-        raise DeviceError(
-            f"{uf2} needs over 2 MB of flash, and on a Pico would wrap onto the firmware; "
-            "`twinbeam deploy` the game's zip instead, which asks the board for its size"
-        )
+    if max(sectors[sectors.index(0) :]) >= flash_map.PICO_FLASH_BYTES:
+        raise DeviceError(f"on a Pico {uf2} would wrap onto the firmware; export the game again")
     return roles[0]
 
 

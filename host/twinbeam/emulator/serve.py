@@ -68,6 +68,15 @@ class Socket:
             self._client.close()
 
 
+def boot_from_uf2(chip: Chip, runs: dict[int, bytearray]) -> None:
+    """As the boot ROM does: a sector at a time, in the file's order, wrapping at the end of the flash."""
+    for offset, data in runs.items():
+        for start in range(0, len(data), flash_map.SECTOR):
+            sector = bytes(data[start : start + flash_map.SECTOR]).ljust(flash_map.SECTOR, b"\xff")
+            chip.write_flash((offset + start) % chip.board.flash_size, sector)
+    chip.reset()
+
+
 class Drive:
     """A folder that exists while a chip is in BOOTSEL mode, and takes a UF2 as the boot ROM would."""
 
@@ -86,12 +95,8 @@ class Drive:
                 runs = read_uf2(file)
             except TwinbeamError:  # not all there yet
                 continue
-            for offset, data in runs.items():
-                for start in range(0, len(data), flash_map.SECTOR):
-                    sector = bytes(data[start : start + flash_map.SECTOR]).ljust(flash_map.SECTOR, b"\xff")
-                    self._chip.write_flash((offset + start) % self._chip.board.flash_size, sector)
             shutil.rmtree(self.folder)
-            self._chip.reset()
+            boot_from_uf2(self._chip, runs)
             return
 
 
