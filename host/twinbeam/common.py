@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from common import cells as cells
     from common import clock as clock
     from common import costs as costs
+    from common import detour as detour
     from common import flash_map as flash_map
     from common import font as font
     from common import game_image as game_image
