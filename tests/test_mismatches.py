@@ -57,6 +57,7 @@ def test_chips_of_different_builds(tmp_path):
         machine.game.exec("from rp2_game.uplink import UPLINK\nUPLINK.build ^= 1")
         machine.game.serial.start("from rp2_game.launcher import play\nplay()")
         assert_says(machine, "THE CHIPS HAVE DIFFERENT FIRMWARE", 70)
+        assert machine.rig.time > 1  # shorter faults leave the picture up
         machine.game.serial.read_until(b"the two chips have different firmware", timeout=0.01)
 
 

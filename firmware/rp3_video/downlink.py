@@ -12,6 +12,7 @@ from rp3_video.tileset import STAGING
 
 class Downlink(Record):
     peer_build: I32  # the game chip's; its packets are ignored unless this equals ours
+    frames: I32
     silent_frames: I32  # since the last END
     sequence: I32
     complete: I32  # whether the mirror is whole and no update is under way
@@ -42,6 +43,7 @@ def inbox(slot: int) -> Packet:
 @routine
 def begin_slot(slot: int) -> None:
     if slot == 0:
+        DOWNLINK.frames = DOWNLINK.frames + 1 & 0xFFFF
         DOWNLINK.silent_frames += 1
         if DOWNLINK.silent_frames > 1:
             DOWNLINK.status.intact = 0

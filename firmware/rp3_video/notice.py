@@ -37,12 +37,15 @@ class Notices:
     def __init__(self) -> None:
         self._status = DOWNLINK.status
         self._fault: tuple[str, str] | None = None
-        self._frames = 0
+        self._frames = self._last_frame = 0
         self._showing = True
         _show(_SILENT[0], "")
 
     def update(self) -> None:
-        """Once a frame. It allocates nothing."""
+        """In each blanking, perhaps several times. It allocates nothing."""
+        if DOWNLINK.frames == self._last_frame:
+            return
+        self._last_frame = DOWNLINK.frames
         if self._status.intact:
             self._showing = False
         fault: tuple[str, str] | None
