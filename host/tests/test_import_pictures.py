@@ -329,6 +329,88 @@ def test_tags_count_the_empty_frames_that_an_export_dropped(shop):
     assert [found["frames"] for found in animations.values()] == [["a_0"], ["a_1", "a_2", "a_3"]]
 
 
+def usual(*strips):
+    return [f"{strip} {n}.aseprite" for strip, numbers in strips for n in numbers]
+
+
+WALK_AND_HIT = [("walk", 0, 1), ("hit", 2, 3)]
+LAYERS = {"a_body_walk": [0, 1], "a_arm_walk": [4, 5], "a_body_hit": [2, 3], "a_arm_hit": [6, 7]}
+EXPORTS = {
+    "split layers": (usual(("h (Body)", range(4)), ("h (Arm)", range(4))), WALK_AND_HIT, LAYERS),
+    "own names": ([f"{layer}-{n}" for layer in ("body", "arm") for n in range(4)], WALK_AND_HIT, LAYERS),
+    "layers without empty frames": (
+        usual(("h (Body)", range(4)), ("h (Arm)", (2, 3))),
+        WALK_AND_HIT,
+        {"a_body_walk": [0, 1], "a_body_hit": [2, 3], "a_arm_hit": [4, 5]},
+    ),
+    "layers without tags": (
+        usual(("h (Layer 1)", (0, 1)), ("h (Layer 2)", (0, 1))),
+        [],
+        {"a_layer_1": [0, 1], "a_layer_2": [2, 3]},
+    ),
+    "split tags that overlap and leave frames out": (
+        [*usual(("h #all", range(3)), ("h #end", (0, 1))), "h #end 2.aseprite"],
+        [("all", 1, 3), ("end", 2, 3), ("end 2", 3, 3)],
+        {"a_all": [0, 1, 2], "a_end": [3, 4], "a_end_2": [5]},
+    ),
+    "split layers and tags": (
+        usual(*((f"h ({layer}) #{tag}", (0, 1)) for tag in ("walk", "hit") for layer in ("Body", "Arm"))),
+        [("walk", 1, 2), ("hit", 3, 4)],
+        {"a_body_walk": [0, 1], "a_arm_walk": [2, 3], "a_body_hit": [4, 5], "a_arm_hit": [6, 7]},
+    ),
+    "one tag exported": (usual(("h #hit", (0, 1))), WALK_AND_HIT, {"a_hit": [0, 1]}),
+    "first and last frames empty": (usual(("h", (1, 2))), WALK_AND_HIT, {"a_walk": [0], "a_hit": [1]}),
+    "two sprites": (
+        usual(("bat", (0, 1)), ("rat", range(4))),
+        [("walk", 0, 1), *WALK_AND_HIT],
+        {"a_walk": [0, 1], "a_walk_2": [2, 3], "a_hit": [4, 5]},
+    ),
+    "two sprites named by tag": (
+        ["bat#walk"] * 2 + ["rat#walk"] * 2 + ["rat#hit"] * 2,
+        [("walk", 0, 1), *WALK_AND_HIT],
+        {"a_walk": [0, 1], "a_walk_2": [2, 3], "a_hit": [4, 5]},
+    ),
+    "tags that name their sprite": (
+        usual(("bat", (0, 1)), ("rat", range(4))),
+        [("rat-walk", 0, 1)],
+        {"a_rat_walk": [2, 3]},
+    ),
+    "whose tag is it": (usual(("bat", (0, 1)), ("rat", (0, 1))), [("walk", 0, 1)], {}),
+    "numbered by tag": (
+        ["walk_0", "walk_1", "hit_0", "hit_1"],
+        WALK_AND_HIT,
+        {"a_walk": [0, 1], "a_hit": [2, 3]},
+    ),
+    "nested tags": (
+        ["h_all_0", "h_hit_1", "h_all_2"],
+        [("all", 0, 2), ("hit", 1, 1)],
+        {"a_all": [0, 1, 2], "a_hit": [1]},
+    ),
+    "any names": (["a1.png", "a2.png", "b1.png", "c.png"], WALK_AND_HIT, {"a_walk": [0, 1], "a_hit": [2, 3]}),
+}
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_tags_find_their_frames_in_each_kind_of_export(shop, export):
+    names, tags, wanted = EXPORTS[export]
+    shop.file("a.png", picture(8, 1))
+    frames = [frame(n, 0, 1, 1) | {"filename": name} for n, name in enumerate(names)]
+    meta = {"frameTags": [{"name": name, "from": first, "to": last} for name, first, last in tags]}
+    report = shop.add("a.json", json.dumps({"frames": frames, "meta": meta}))
+    found = json.loads((shop.game / "game.anim").read_text()) if "animations:" in report else {}
+    assert {name: [int(one[2:]) for one in found[name]["frames"]] for name in found} == wanted
+    assert wanted or "left out: the tag 'walk'" in report
+
+
+def test_a_slice_is_cut_from_each_layer(shop):
+    shop.file("a.png", pixels := picture(16, 8))
+    frames = {"h (Body).aseprite": frame(0, 0, 8, 8), "h (Arm).aseprite": frame(8, 0, 8, 8)}
+    slices = [{"name": "top", "keys": [{"frame": 0, "bounds": {"x": 1, "y": 0, "w": 3, "h": 2}}]}]
+    shop.add("a.json", json.dumps({"frames": frames, "meta": {"slices": slices}}))
+    shop.assert_shows("game/a_body_top", pixels[:2, 1:4])
+    shop.assert_shows("game/a_arm_top", pixels[:2, 9:12])
+
+
 def test_a_sheets_description_replaces_its_bare_picture(shop):
     shop.file("a.json", sheet_of((0, 1), {}))
     assert "a.json" in shop.add("a.png", picture(8, 4))

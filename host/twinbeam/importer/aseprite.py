@@ -1,6 +1,6 @@
 """The JSON that Aseprite exports beside a sheet, in its hash and array forms."""
 
-import re
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -8,20 +8,12 @@ import numpy as np
 
 from twinbeam.bundle.files import fault
 from twinbeam.importer.art import MAX_SPRITES, Art, Rgba, clean_name
+from twinbeam.importer.aseprite_tags import Node, Sheet, numbers_in
 from twinbeam.importer.images import read_image
 from twinbeam.importer.options import Options
 from twinbeam.importer.reading import blaming, linked_file, read_json
 
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
-_NUMBERED = re.compile(r"(.*\D|)(\d{1,9})(\D*)")
-
-
-def _numbers(names: list[str]) -> list[int]:
-    """The frames' numbers, if their names differ in nothing else."""
-    found = [match for name in names if (match := _NUMBERED.fullmatch(name[-200:]))]
-    numbers = [int(match[2]) for match in found]
-    alike = len(set(numbers)) == len(names) and len({(match[1], match[3]) for match in found}) == 1
-    return numbers if alike else []
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Any:
@@ -30,18 +22,12 @@ def _object(pairs: list[tuple[str, Any]]) -> Any:
     if not is_frames:
         return dict(pairs)
     # A tool that sorts keys puts "hero 10" before "hero 2", and tags count frames by their place.
-    if numbers := _numbers([name for name, _ in pairs]):
+    if numbers := numbers_in([name for name, _ in pairs]):
         pairs = [pairs[place] for place in np.argsort(numbers)]
     return [value | {"filename": name} for name, value in pairs]
 
 
-def _places(frames: list[dict[str, Any]]) -> dict[int, int]:
-    """Where each frame that tags count is in the list. They count the empty ones that an export dropped."""
-    numbers = _numbers([str(frame.get("filename", "")) for frame in frames])
-    return {number: place for place, number in enumerate(numbers if 0 in numbers else range(len(frames)))}
-
-
-def _box(box: dict[str, Any]) -> tuple[int, int, int, int]:
+def _box(box: Node) -> tuple[int, int, int, int]:
     return int(box["x"]), int(box["y"]), int(box["w"]), int(box["h"])
 
 
@@ -54,7 +40,7 @@ def _placed(pixels: Rgba, left: int, top: int, width: int, height: int) -> Rgba:
     return canvas
 
 
-def _frame(frame: dict[str, Any], sheet: Rgba, art: Art) -> Rgba:
+def _frame(frame: Node, sheet: Rgba, art: Art) -> Rgba:
     x, y, width, height = _box(frame["frame"])
     across, down = (height, width) if frame.get("rotated") else (width, height)
     if min(x, y, width, height) < 0 or x + across > sheet.shape[1] or y + down > sheet.shape[0]:
@@ -71,11 +57,12 @@ def _frame(frame: dict[str, Any], sheet: Rgba, art: Art) -> Rgba:
     return _placed(pixels, left, top, int(whole["w"]), int(whole["h"]))
 
 
-def _sequence(tag: dict[str, Any], count: int) -> tuple[list[int], str]:
+def _sequence(tag: Node, count: int) -> tuple[list[int], str]:
     """A tag's frame numbers and its mode."""
     first, last, direction = int(tag["from"]), int(tag["to"]), tag.get("direction", "forward")
     passes = int(tag.get("repeat", 0))
-    if not 0 <= first <= last < count:
+    # An export can drop empty frames from the end, but hardly most of a tag.
+    if not 0 <= first <= last < 2 * MAX_SPRITES or first + last > 2 * count:
         raise ValueError(f"tag {tag['name']!r} has frames {first} to {last}, of a sheet with {count}")
     if direction not in _DIRECTIONS:
         raise ValueError(f"tag {tag['name']!r} has the unknown direction {direction!r}")
@@ -90,6 +77,40 @@ def _sequence(tag: dict[str, Any], count: int) -> tuple[list[int], str]:
     return played, "once"
 
 
+def _add_tags(tags: list[Node], sheet: Sheet, name: str, frames: list[tuple[str, int]], art: Art) -> None:
+    for index, tag in enumerate(tags):
+        owners = sheet.places_of(index)
+        if not owners:
+            art.note(f"left out: the tag {tag['name']!r}, as no frames' names say that they are its own")
+            continue
+        counted, mode = _sequence(tag, max(max(places) + 1 for _, places in owners))
+        for strip, places in owners:
+            tag_name = f"{name}{sheet.suffix(strip) if sheet.has_layers else ''}_{clean_name(tag['name'])}"
+            played = [frames[places[number]] for number in counted if number in places]
+            if len(played) < len(counted):
+                art.note(f"left out: the frames of {tag_name} that the sheet lacks; export empty frames too")
+            if not played:
+                continue
+            art.add_animation(tag_name, [sprite for sprite, _ in played], [ms for _, ms in played], mode)
+            if mode != "once" and int(tag.get("repeat", 0)):
+                art.note(f"left out: the {tag['repeat']} repeats of {tag_name}, which never ends")
+
+
+def _add_slices(slices: list[Node], sheet: Sheet, name: str, sprites: list[str], art: Art) -> None:
+    if slices and len(sheet.titles) > 1:
+        art.note("left out: the slices, as a sheet of several sprites does not say whose they are")
+        return
+    for piece in slices:
+        for key, strip in product(piece["keys"], sheet.strips):
+            x, y, width, height = _box(key["bounds"])
+            if width and height and key["frame"] in strip.places:
+                art.make_room(width, height)
+                pixels = _placed(art.sprites[sprites[strip.places[key["frame"]]]], -x, -y, width, height)
+                art.add_sprite(f"{name}{sheet.suffix(strip)}_{clean_name(piece['name'])}", pixels)
+            if "pivot" in key or "center" in key or "data" in piece:
+                art.note("left out: the slices' pivots, centres and user data")
+
+
 def read_aseprite(path: Path, name: str, options: Options, art: Art) -> None:
     with blaming(path, "Aseprite sheet"):
         document = read_json(path, _object)
@@ -99,31 +120,19 @@ def read_aseprite(path: Path, name: str, options: Options, art: Art) -> None:
         beside = path.with_suffix(".png")
         page = linked_file(path, meta.get("image") or beside.name, beside)
         art.pages.add(page.resolve())
-        sheet = read_image(page, options.key)
-        names = [art.add_sprite(f"{name}_{n}", _frame(frame, sheet, art)) for n, frame in enumerate(frames)]
+        pixels = read_image(page, options.key)
+        names = [art.add_sprite(f"{name}_{n}", _frame(frame, pixels, art)) for n, frame in enumerate(frames)]
         ms = [max(int(frame.get("duration", 100)), 1) for frame in frames]
 
-        places = _places(frames)
-        for tag in meta.get("frameTags", []):
-            counted, mode = _sequence(tag, min(max(places) + 1, 2 * MAX_SPRITES))
-            tag_name = f"{name}_{clean_name(tag['name'])}"
-            numbers = [places[number] for number in counted if number in places]
-            if len(numbers) < len(counted):
-                art.note(f"left out: the frames of {tag_name} that the sheet lacks; export empty frames too")
-            if not numbers:
-                continue
-            art.add_animation(tag_name, [names[n] for n in numbers], [ms[n] for n in numbers], mode)
-            if mode != "once" and int(tag.get("repeat", 0)):
-                art.note(f"left out: the {tag['repeat']} repeats of {tag_name}, which never ends")
-        if len(frames) > 1 and not meta.get("frameTags"):
-            art.add_animation(name, names, ms)
-
-        for piece in meta.get("slices", []):
-            for key in piece["keys"]:
-                x, y, width, height = _box(key["bounds"])
-                if width and height and 0 <= key["frame"] < len(names):
-                    art.make_room(width, height)
-                    pixels = _placed(art.sprites[names[key["frame"]]], -x, -y, width, height)
-                    art.add_sprite(f"{name}_{clean_name(piece['name'])}", pixels)
-                if "pivot" in key or "center" in key or "data" in piece:
-                    art.note("left out: the slices' pivots, centres and user data")
+        tags, layers = meta.get("frameTags", []), [str(layer["name"]) for layer in meta.get("layers", [])]
+        if len(tags) > MAX_SPRITES:
+            raise fault(path, f"{len(tags):,} tags; the limit is {MAX_SPRITES}")
+        sheet = Sheet([str(frame.get("filename", "")) for frame in frames], tags, layers)
+        _add_tags(tags, sheet, name, list(zip(names, ms, strict=True)), art)
+        for strip in [] if tags else sheet.strips:
+            places = [strip.places[number] for number in sorted(strip.places)]
+            if len(places) > 1:
+                art.add_animation(
+                    name + sheet.suffix(strip), [names[n] for n in places], [ms[n] for n in places]
+                )
+        _add_slices(meta.get("slices", []), sheet, name, names, art)
