@@ -59,6 +59,7 @@ def holding(port, image):
     """The raw REPL of a board that has this game, under a name that has none of its owner's saves."""
     with Connection.open(port) as board:
         board.stop()
+        board.soft_reset()
         upload(board, lambda size: replace(image, name="Twinbeam's tests"), pytest.fail)
         board.execute("import save\nfor slot in save.slots(): save.delete(slot)")
         board.soft_reset()

@@ -129,6 +129,24 @@ def test_rounds_of_run_interrupt_reset_and_deploy_leak_nothing(board, folder):
     assert "[0, 0, 0, 0, 0," in resources[0]  # the channels that are not the link's
 
 
+HOARDER = """
+import gfx
+hoard = None
+try:
+    while True:
+        hoard = [hoard]
+except MemoryError:
+    print("running")
+while True:
+    gfx.flip()
+"""
+
+
+def test_a_game_that_has_filled_the_heap_can_be_replaced(board, folder):
+    start(board, folder, HOARDER)
+    assert start(board, folder, GAME.format(0)) > 0
+
+
 def test_a_game_that_never_flips_gets_a_real_interrupt(board, folder):
     start(board, folder, "import time\nlives = 3\nprint('running')\nwhile True: time.sleep(1)")
     Terminal(board, None, print).pause(patience=0.02)

@@ -52,7 +52,8 @@ class Pico:
         self.flash = role and firmware(role, "old")
         self.drive = desk.folder / desk.mount.format(self.number)
         self.name = desk.port.format(self.number)
-        self.stop, self.stopped = lambda: None, nullcontext
+        self.stop = self.soft_reset = lambda: None
+        self.stopped = nullcontext
         self.takes_writes = True
         if not role:
             self.write(b"bootloader")

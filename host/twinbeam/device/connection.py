@@ -149,9 +149,10 @@ class Connection:
 
     @contextmanager
     def stopped(self) -> Iterator[None]:
-        """The raw REPL for a while. Then the board starts again, even after an error."""
+        """The raw REPL, with an empty heap, for a while. Then the board starts again, even after an error."""
         self.stop()
         try:
+            self.soft_reset()
             yield
         except BaseException:
             with suppress(DeviceError):

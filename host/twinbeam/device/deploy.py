@@ -33,12 +33,11 @@ def deploy(
 def upload(
     board: Connection, image_for: ImageFor, warn: Callable[[str], None], progress: Progress = iter
 ) -> int:
-    """To a board at its raw REPL."""
+    """To a board at its raw REPL, after a soft reset."""
     identity = board.identity()
     if identity is None or identity.role != chips.GAME:
         what = "the video board" if identity else "not running Twinbeam"
         raise DeviceError(f"{board.name} is {what}; a game goes to a board flashed with --role game")
-    board.soft_reset()
     board.execute(_PRELUDE)
 
     def receiver(function: str, *arguments: int | bytes) -> Any:

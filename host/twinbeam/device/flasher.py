@@ -127,6 +127,7 @@ def _enter_bootsel(url: str, named_drive: Path | None) -> Path:
     before = set(discovery.drives())
     with Connection.open(url) as board:
         board.stop()
+        board.soft_reset()  # the game may have left no heap
         with suppress(Disconnected):  # it may be gone before it has said OK
             board.write(b"import machine; machine.bootloader()\x04")
 

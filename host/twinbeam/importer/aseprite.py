@@ -50,7 +50,7 @@ def _frame(frame: Node, sheet: Rgba, art: Art) -> Rgba:
     left, top, kept_width, kept_height = _box(
         frame.get("spriteSourceSize", {**frame["frame"], "x": 0, "y": 0})
     )
-    whole = frame.get("sourceSize", frame["frame"])
+    whole = frame.get("sourceSize") or frame["frame"]
     art.make_room(int(whole["w"]), int(whole["h"]))
     # Inner padding makes the frame larger than what was kept of the sprite.
     left, top = left - max(width - kept_width, 0) // 2, top - max(height - kept_height, 0) // 2
