@@ -8,7 +8,7 @@ import pytest
 from twinbeam.bench.art import noise
 from twinbeam.bench.studio import BAND_LINES, Studio
 from twinbeam.common import bitmap, clock, costs, limits
-from twinbeam.packer.bitmaps import in_runs, plain
+from twinbeam.packer.bitmaps import dense, in_runs, plain
 
 DRAW_BAND = "rp2_game_bands__draw_band"
 DRAW_ENTRY = "rp2_game_bands__draw_entry"
@@ -47,10 +47,12 @@ def forms():
         yield f"runs_{name}", in_runs(pixels, 999)
         yield f"flats_{name}", in_runs(striped(*shape, colours=1), 1)
         yield f"pairs_{name}", in_runs(striped(*shape, colours=8), 999, paired=True)
+        yield f"dense_{name}", dense(striped(*shape, colours=8))
         yield f"keyed_{name}", plain(pixels, keyed=True)
         if pixels.all():
             yield f"solid_{name}", plain(pixels)
     yield "runs_line", in_runs(striped(1, 1, 1, rows=1), 999)
+    yield "dense_line", dense(striped(1, 1, 1, rows=1))
     yield "keyed_line", plain(striped(1, 1, 1, rows=1), keyed=True)
     yield "solid_line", plain(striped(1, 1, 1, rows=1))
     yield "pairs_line", in_runs(striped(1, 1, 1, rows=1), 999, paired=True)

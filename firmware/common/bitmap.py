@@ -9,27 +9,31 @@ RUNS   a halfword for each row: the halfwords from there to the row, or 0 if it 
        A bitmap that is `twinned` has its mirror image in the second half of its pages.
 PAIRS  like RUNS, but a run of pixels holds one byte for every two: their place in a table of pairs.
        The halfword before a row counts the halfwords back from the row to its table.
+DENSE  one byte for every two pixels, holes included, and no runs. It opens with offsets in halfwords: that of
+       the rows, then for each STRIPE of rows that of its table of pairs.
 """
 
-from kernel import Ptr8, Ptr16, address, inline, kernel, ladder, lsr, opaque, routine
+from kernel import Ptr8, Ptr16, address, inline, kernel, ladder, lsr, opaque, routine, unrolled
 
 KEYED = 0
 SOLID = 1
 RUNS = 2
 PAIRS = 3
+DENSE = 4
 
 # The bits of a display list entry's `style`.
 FLIP_H = 1
 FLIP_V = 2
 CLIPPED = 4  # at the left or the right
 FORMAT_SHIFT = 3
-RECTANGLE = 4  # one more format, beside those of bitmaps
+RECTANGLE = 5  # one more format, beside those of bitmaps
 
 MORE = 1
 MAX_SKIP = 255
 MAX_FLAT = 255
 MAX_RUN = 124  # at any alignment it spans 32 words, the reach of a Thumb load
 MAX_PAIRS = 256  # in one table
+STRIPE = 4
 PAIRS_A_PASS = 12
 _A_PASS = 16
 
@@ -63,6 +67,40 @@ def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
 
 
 @inline
+def _put_visible(to: Ptr8, at: int, index: int) -> None:
+    if index:
+        to[at] = index
+
+
+@inline
+def _put_pair(to: Ptr8, step: int, pair: int) -> None:
+    if pair & 0xFF:
+        to[0] = pair
+    _put_visible(to, step, lsr(pair, 8))
+
+
+@routine
+def overlay_dense(to: Ptr8, step: int, data: Ptr16, row: int, width: int, left: int, count: int) -> None:
+    """Write the visible pixels among `count` of a DENSE row, from column `left`, `step` bytes apart."""
+    table = opaque(data + data[1 + row // STRIPE])
+    codes = Ptr8(address(data + data[0])) + row * lsr(width + 1, 1) + lsr(left, 1)
+    if left & 1:
+        _put_visible(to, 0, lsr(table[codes[0]], 8))
+        to, codes, count = to + step, codes + 1, count - 1
+    end = codes + lsr(count, 1)
+    if count & 1:
+        _put_visible(to, (count - 1) * step, table[end[0]] & 0xFF)
+    if count & 2:
+        _put_pair(to, step, table[codes[0]])
+        to, codes = to + 2 * step, codes + 1
+    while codes != end:
+        for i in unrolled(2):
+            _put_pair(to, step, table[codes[i]])
+            to = opaque(to + 2 * step)
+        codes += 2
+
+
+@inline
 def copy_pixels(to: Ptr8, source: Ptr8, count: int) -> None:
     while count > 0:
         to, source = opaque(to), opaque(source)
@@ -74,22 +112,24 @@ def copy_pixels(to: Ptr8, source: Ptr8, count: int) -> None:
 
 
 @inline
-def overlay_runs(format: int, table: Ptr16, left: int, count: int, out: Ptr8, spare: Ptr8) -> None:
-    """Write the visible pixels among `count` of a row of runs, from column `left`.
-
-    `table` is the row's halfword, and `spare` has room for a run.
-    """
+def overlay_runs(format: int, table: Ptr16, left: int, count: int, out: Ptr8, spare: Ptr8, cut: bool) -> None:
+    """`table` is the row's halfword. Unless it is `cut`, all of the row is wanted."""
     first = first_run(table)
     run = first
     x = -left
     more = table[0]
-    while more and x < count:
+    while more and (x < count or not cut):
         x += run[0]
         length, more = run[1] >> 1, run[1] & MORE
-        source = run + 2
-        if length == 0:
+        flat = length == 0
+        if flat:
             length = run[2]
-            for i in range(max(0, x), min(x + length, count)):
+        start, end = x, x + length
+        if cut:
+            start, end = max(0, start), min(end, count)
+        source = run + 2
+        if flat:
+            for i in range(start, end):
                 out[i] = run[3]
             run += 4
         else:
@@ -98,9 +138,22 @@ def overlay_runs(format: int, table: Ptr16, left: int, count: int, out: Ptr8, sp
                 run = source + (length + 1 >> 1)
                 unpack_pairs(source, length, pair_table(first), spare)
                 source = spare
-            start = max(0, x)
-            copy_pixels(out + start, source + (start - x), min(x + length, count) - start)
+            copy_pixels(out + start, source + (start - x), end - start)
         x += length
+
+
+@routine
+def overlay_row(
+    format: int, data: int, width: int, row: int, left: int, count: int, out: Ptr8, spare: Ptr8
+) -> None:
+    """Write the visible pixels among `count` of a row, from column `left`, in any format from RUNS on.
+
+    `spare` has room for a run.
+    """
+    if format == DENSE:
+        overlay_dense(out, 1, Ptr16(data), row, width, left, count)
+    else:
+        overlay_runs(format, Ptr16(data) + row, left, count, out, spare, True)
 
 
 @kernel
@@ -115,4 +168,4 @@ def decode_row(format: int, data: int, width: int, row: int, left: int, count: i
         return
     for i in range(count):
         pixels[i] = 0
-    overlay_runs(format, Ptr16(data) + row, left, count, pixels, pixels - MAX_RUN)
+    overlay_row(format, data, width, row, left, count, pixels, pixels - MAX_RUN)

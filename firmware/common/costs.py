@@ -1,6 +1,6 @@
 """Upper bounds on core 1's work, in cycles with bus waits. A test on the emulated chip holds them to that."""
 
-from common.bitmap import CLIPPED, FLIP_H, FORMAT_SHIFT, KEYED, MAX_RUN, PAIRS, RECTANGLE, SOLID
+from common.bitmap import CLIPPED, DENSE, FLIP_H, FORMAT_SHIFT, KEYED, MAX_RUN, PAIRS, RECTANGLE, SOLID
 from kernel import inline, kernel
 
 LINE_INTERRUPT = 170  # and the loop that waits for it
@@ -12,7 +12,7 @@ BAND_SKIP = 64  # what is left of that if it loses all its lines there
 
 SHORT_RUN = 16  # the most pixels that are mirrored one by one
 KEYED_STRIP = 16  # the columns that the keyed loop takes at a time
-GLYPH = 5  # a format for this table alone: a font's bitmap drawn in an ink
+GLYPH = 6  # a format for this table alone: a font's bitmap drawn in an ink
 
 
 @inline
@@ -33,6 +33,8 @@ def row_cost(style: int, shown: int, runs: int = 0, flats: int = 0, pixels: int 
         return (shown + KEYED_STRIP - 1) // KEYED_STRIP * 28 + (shown * 13 >> 1)
     if format == SOLID:
         return 130 + shown * 3 if flipped else max(26, 12 + _by_dma(shown))
+    if format == DENSE:
+        return 170 + (shown * 19 >> 1)
     if format == PAIRS:
         if style & (CLIPPED | FLIP_H):
             unpacked = min(pixels, shown + 2 * MAX_RUN)

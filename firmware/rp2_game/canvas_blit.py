@@ -122,13 +122,23 @@ def _any_rows(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: i
 
 
 @routine
-def _rows_of_runs(x: int, row: int, step: int) -> None:
-    to, table = pen.at(PEN.left, PEN.top), Ptr16(PEN.source.data) + row
-    format, left, count = PEN.source.format, PEN.left - x, PEN.right - PEN.left
+def _whole_rows_of_runs(table: Ptr16, step: int) -> None:
+    """The usual sprite, which then needs few enough registers to be twice as quick."""
+    to = pen.at(PEN.left, PEN.top)
     for _ in range(PEN.bottom - PEN.top):
-        bitmap.overlay_runs(format, table, left, count, to, Ptr8(address(PEN.source.row)))
+        bitmap.overlay_runs(RUNS, table, 0, 0, to, Ptr8(0), False)
         to += PEN.width
         table += step
+
+
+@routine
+def _packed_rows(x: int, row: int, step: int) -> None:
+    to, data, width = pen.at(PEN.left, PEN.top), PEN.source.data, PEN.source.width
+    format, left, count = PEN.source.format, PEN.left - x, PEN.right - PEN.left
+    for _ in range(PEN.bottom - PEN.top):
+        bitmap.overlay_row(format, data, width, row, left, count, to, Ptr8(address(PEN.source.row)))
+        to += PEN.width
+        row += step
 
 
 @routine
@@ -144,9 +154,12 @@ def _blit_box(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: i
         row, step = PEN.top - y, 1
         if flags & FLIP_V:
             row, step = source.height - 1 - row, -1
+        if source.format == RUNS and key == 0 and PEN.right - PEN.left == source.width:
+            _whole_rows_of_runs(Ptr16(source.data) + row, step)
+            return
         if source.format >= RUNS:
             if key == 0:
-                _rows_of_runs(x, row, step)
+                _packed_rows(x, row, step)
                 return
         elif not source.canvas or _is_in_one_piece(Canvas(source.canvas)):
             start = address(store.row_of(Canvas(source.canvas), 0)) if source.canvas else source.data

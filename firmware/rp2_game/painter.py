@@ -223,6 +223,16 @@ def _row_of_pairs(run: Ptr8, to: int) -> None:
         to += length
 
 
+@inline
+def _dense_row(entry: Entry, line: int, row: int) -> None:
+    to, step = Ptr8(line + entry.left), 1
+    if entry.style & FLIP_H:
+        to, step = Ptr8(line + entry.right - 1), -1
+    data, shown = Ptr16(page_address(entry.page)), entry.right - entry.left
+    mover.finish_bytes()
+    bitmap.overlay_dense(to, step, data, row, entry.width, first_column(entry), shown)
+
+
 @routine
 def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
     format, data = entry.style >> FORMAT_SHIFT, page_address(entry.page)
@@ -237,6 +247,8 @@ def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
                     to -= length
                     _copy_mirrored(line + to, source, length)
                     source += length
+            elif format == bitmap.DENSE:
+                _dense_row(entry, line, row)
             elif Ptr16(data)[row]:
                 run = bitmap.first_run(Ptr16(data) + row)
                 if entry.style & ~FLIP_V == PAIRS << FORMAT_SHIFT:

@@ -17,6 +17,7 @@ ENCODERS = {
     bitmap.SOLID: bitmaps.plain,
     bitmap.RUNS: lambda pixels: bitmaps.in_runs(pixels, 8),
     bitmap.PAIRS: lambda pixels: bitmaps.in_runs(pixels, 14, paired=True),
+    bitmap.DENSE: bitmaps.dense,
 }
 
 
@@ -25,7 +26,9 @@ def pixels_for(format, seed, width, height):
     rng = np.random.default_rng(seed)
     if format == bitmap.SOLID:
         return random_bitmap(rng, width, height, "solid")
-    pixels = rng.integers(1, 24, width * height, np.uint8)
+    # Each stripe has as many colours as one table of pairs is sure to hold, and they are not its neighbour's.
+    shifts = np.arange(height).repeat(width) // bitmap.STRIPE % 10 * 14
+    pixels = (rng.integers(1, 15, width * height) + shifts).astype(np.uint8)
     start = 0
     while start < pixels.size:
         length = rng.integers(1, rng.choice([5, 40, 300]))
@@ -79,8 +82,8 @@ def console(tmp_path_factory):
 @settings(max_examples=120)
 @given(st.sampled_from(list(ENCODERS)), st.integers(0, 999), st.integers(1, 700), st.data())
 def test_decode_row_gives_any_part_of_a_row_and_writes_nothing_after_it(console, format, seed, width, data):
-    pixels = pixels_for(format, seed, width, 3)
-    row, left = data.draw(st.integers(0, 2)), data.draw(st.integers(0, width - 1))
+    pixels = pixels_for(format, seed, width, 9)
+    row, left = data.draw(st.integers(0, 8)), data.draw(st.integers(0, width - 1))
     count = data.draw(st.integers(1, width - left))
     kernel = console.firmware("kernel")
     stored = kernel.address(console.firmware("rp2_game.pool").PAGE_MEMORY)

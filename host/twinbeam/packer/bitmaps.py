@@ -170,6 +170,32 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     )
 
 
+def dense(pixels: Pixels) -> Encoded | None:
+    """None if it would not fit the pool, or a stripe has too many different pairs."""
+    height, width = pixels.shape
+    if pixels.size > 2 * limits.POOL_BYTES:
+        return None
+    pairs = np.pad(pixels, ((0, 0), (0, width & 1))).view("<u2")
+    stripes = [pairs[top : top + bitmap.STRIPE] for top in range(0, height, bitmap.STRIPE)]
+    words, table, codes = [0] * (1 + len(stripes)), dict[int, int](), bytearray()
+    for number, stripe in enumerate(stripes, 1):
+        values = stripe.ravel().tolist()
+        if len(table.keys() | values) > bitmap.MAX_PAIRS:
+            words += table
+            table = {}
+        words[number] = len(words)
+        for pair in dict.fromkeys(values):
+            table.setdefault(pair, len(table))
+        if len(table) > bitmap.MAX_PAIRS:
+            return None
+        codes += bytes(map(table.__getitem__, values))
+    words += table
+    words[0] = len(words)
+    if 2 * len(words) + len(codes) > limits.POOL_BYTES:
+        return None
+    return Encoded(bitmap.DENSE, array("H", words).tobytes() + codes, width, height)
+
+
 def _remembered(purpose: bytes, pixels: Pixels, encode: Callable[[], Encoded]) -> Encoded:
     """Bitmap by bitmap, so that to change one in a large bundle encodes only that one again."""
     if pixels.size < _WORTH_CACHING:
@@ -192,6 +218,7 @@ def smallest(pixels: Pixels, quick: Encoded) -> Encoded:
         plain(pixels),
         in_runs(pixels, _FLAT_FOR_SIZE),
         in_runs(pixels, _FLAT_AMONG_PAIRS, paired=True),
+        dense(pixels),
     ]
     drawable = [form for form in forms if form and form.row_cycles <= _SLOWEST_ROW]
     always = [form for form in drawable if form.is_always_drawn]
