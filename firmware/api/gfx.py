@@ -196,7 +196,7 @@ def size(id: int | None) -> tuple[int, int]:
 
 def sprite0() -> int | None:
     """The first line at which the last picture's first sprite met a visible background pixel."""
-    line = _sprite_zero.settle()
+    line = _sprite_zero.read()
     return None if line < 0 else line
 
 

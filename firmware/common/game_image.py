@@ -29,6 +29,7 @@ class GameHeader(Record):
     code_bytes: I32
     name: I32  # the CRC-32 of the game's name, which keeps its saves apart
     checksum: I32  # the CRC-32 of the bundle and the code, xor `name`
+    reads_sprite0: I32  # 0 if its code never names gfx.sprite0
 
 
 class BundleHeader(Record):

@@ -2,6 +2,8 @@
 
 from common.bitmap import FLIP_H, FLIP_V, FORMAT_SHIFT, MAX_RUN, RECTANGLE, decode_row
 from common.cells import MIRRORED, TILE_SHIFT, UPSIDE_DOWN
+from common.flash_map import FLASH, GAME_HEADER
+from common.game_image import GameHeader
 from common.glyphs import BLANK_TILE, BLOCK_TILE, GLYPHS
 from common.limits import HEIGHT, TILE_BYTES, TILE_FONT8, TILE_FONT16, WIDTH, WINDOW_ROWS
 from common.mirror import MIRROR
@@ -26,6 +28,7 @@ _HIT = 2
 class Flag(Record):
     pending: I32
     line: I32
+    was_read: I32  # perhaps from the REPL or a test, whose code is not the game's
 
 
 FLAG = region(Flag)
@@ -110,10 +113,18 @@ def _first_hit(entry: Entry) -> int:
 
 
 @kernel
-def settle() -> int:
+def read() -> int:
     """The flag of the last picture."""
+    FLAG.was_read = 1
     if FLAG.pending:
         FLAG.pending = 0
         shown = DisplayList(BUILDER.shown)
         FLAG.line = _first_hit(shown.entries[0]) if shown.count else NO_HIT
     return FLAG.line
+
+
+@kernel
+def settle() -> None:
+    """Call before changing what the last picture showed. A game that never asks pays nothing."""
+    if FLAG.was_read or GameHeader(FLASH + GAME_HEADER).reads_sprite0:
+        read()

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from games import colours_of, make_bundle, random_background
+from games import colours_of, make_bundle, make_game, random_background
 from twin import Twin
 
+from twinbeam.simulator.console import Console
 from twinbeam.simulator.stdlib.containers import array
 
 COLOURS = colours_of()
@@ -200,3 +201,18 @@ def test_sprite0_is_the_first_line_where_the_first_sprite_met_a_pixel_of_the_las
     assert gfx.sprite0() == 60
     gfx.flip()
     assert gfx.sprite0() is None
+
+
+def test_a_games_first_look_at_sprite0_may_come_after_it_has_written_tiles(tmp_path):
+    source = """
+        import gfx
+        gfx.bundle()
+        gfx.rect(0, 9, 8, 8, 1)
+        gfx.flip()
+        gfx.fill(0, 0, 128, 64, 0)
+        line = gfx.sprite0()
+        gfx.flip()
+    """
+    with Console(make_game(tmp_path, source, make_bundle({}, {"game-a": (TILES, CELLS)}))) as console:
+        console.step(), console.step()
+        assert console.variables["line"] == 9

@@ -54,6 +54,7 @@ class GameImage:
             code_bytes=len(self.code),
             name=name,
             checksum=zlib.crc32(self.code, zlib.crc32(self.bundle.data)) ^ name,
+            reads_sprite0=b"sprite0" in self.code,
         )
         return {
             flash_map.GAME: self.bundle.data,
