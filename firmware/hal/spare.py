@@ -1,6 +1,6 @@
-"""2 KiB of RAM outside the main banks: the half of the USB controller's that a serial port leaves unused.
+"""3 KiB of RAM outside the main banks: what a serial port leaves unused of the USB controller's.
 
 USB wipes it once, between `_boot` and `main`.
 """
 
-SPARE_RAM = 0x50100800
+SPARE_RAM = 0x50100400

@@ -9,8 +9,9 @@ from rp2_game import canvas_store, library, pool
 from rp2_game.checks import pixel, within, wrong_type
 from rp2_game.entries import DisplayList, Entry
 from rp2_game.pool import PAGE, POOL, RESIDENT
+from rp2_game.scratch import AFTER_SCRATCH
 
-# The bits of an entry in `ids`.
+# The bits of an entry in IDS.
 _ID = 0x7FFF
 _TWIN = 0x8000
 
@@ -29,7 +30,10 @@ class Builder(Record):
     overflow: I32
     missing: I32
     dropped: I32
-    ids: Array[U16] = array(MAX_ENTRIES)
+
+
+class Ids(Record):
+    of: Array[U16] = array(MAX_ENTRIES)
 
 
 class Lists(Record):
@@ -38,6 +42,7 @@ class Lists(Record):
 
 BUILDER = region(Builder)
 LISTS = region(Lists)
+IDS = Ids(AFTER_SCRATCH)
 
 
 @kernel
@@ -76,7 +81,7 @@ def _add(id: int, twin: int, x: int, y: int, width: int, height: int, style: int
     entry.row = height - 1 - (top - y) if style & FLIP_V else top - y
     entry.style = style if right - left == width else style | CLIPPED
     if id >= 0:
-        BUILDER.ids[count] = id | _TWIN if twin else id
+        IDS.of[count] = id | _TWIN if twin else id
         slot = POOL.slots[id]
         if not slot.place & RESIDENT and not pool.admit(id):
             BUILDER.missing += 1
@@ -159,7 +164,7 @@ def print_text(x: int, y: int, text: Bytes, scale: int, ink: int) -> bool:
 
 @inline
 def entry_id(index: int) -> int:
-    return BUILDER.ids[index] & _ID
+    return IDS.of[index] & _ID
 
 
 @routine
@@ -168,7 +173,7 @@ def follow_moves() -> None:
     for index in range(BUILDER.count):
         entry = DisplayList(BUILDER.list).entries[index]
         slot = POOL.slots[entry_id(index)]
-        entry.page = (slot.place & PAGE) + (slot.pages >> 1 if BUILDER.ids[index] & _TWIN else 0)
+        entry.page = (slot.place & PAGE) + (slot.pages >> 1 if IDS.of[index] & _TWIN else 0)
 
 
 @routine

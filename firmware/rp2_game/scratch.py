@@ -2,7 +2,7 @@
 
 from common.limits import HEIGHT
 from hal.spare import SPARE_RAM
-from kernel import I32, Array, Record, array
+from kernel import I32, Array, Record, array, size
 
 
 class Scratch(Record):
@@ -10,3 +10,4 @@ class Scratch(Record):
 
 
 SCRATCH = Scratch(SPARE_RAM)
+AFTER_SCRATCH = SPARE_RAM + size(Scratch)

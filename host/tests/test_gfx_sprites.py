@@ -7,6 +7,8 @@ import pytest
 from games import colours_of, make_bundle, random_bitmap
 from twin import Twin
 
+from twinbeam.common import bitmap, clock, costs
+
 COLOURS = colours_of()
 CORNER, DOT, NOISE = 128, 129, 130
 NO_COUNTS = dict.fromkeys(["used", "unknown", "offscreen", "overflow", "missing", "dropped"], 0)
@@ -147,3 +149,39 @@ def test_only_the_rearmost_lose_only_the_crowded_lines(gfx):
     assert ((3 < lost) & (lost < 200)).all()
     assert all(line[count:].all() for line, count in zip(seen[96:112], lost, strict=True))
     assert console.gfx.stats()["dropped"] == lost.sum()
+
+
+def lines_kept(boxes):
+    """The rule, a line at a time: rearmost first, each rectangle loses the lines that are over budget."""
+    line_costs = [costs.row_cost(bitmap.RECTANGLE << bitmap.FORMAT_SHIFT, width) for width, _, _ in boxes]
+    kept = np.array([(top <= np.arange(480)) & (np.arange(480) < top + height) for _, top, height in boxes])
+
+    def bands(lines):
+        return lines.reshape(-1, 8).any(axis=1).repeat(8)
+
+    fixed = costs.LINE_INTERRUPT + (costs.BAND_CLEAR + costs.BAND_CUTOFFS + len(boxes) * costs.BAND_SCAN) // 8
+    load = fixed + line_costs @ kept + sum(map(bands, kept)) * (costs.BAND_SETUP // 8)
+    for lines, cost in zip(kept, line_costs, strict=True):
+        lost, crossed = lines & (load > clock.LINE_CYCLES), bands(lines)
+        lines &= ~lost
+        load -= lost * cost + (crossed & ~bands(lines)) * ((costs.BAND_SETUP - costs.BAND_SKIP) // 8)
+    return kept
+
+
+@pytest.mark.parametrize("tallest", [3, 20, 130, 480])
+def test_random_crowds_lose_just_the_lines_that_the_rule_says(gfx, tallest):
+    rng, console = np.random.default_rng(tallest), gfx.console
+    for index in range(1, 256):
+        console.gfx.color(index, index << 3 & 255, index >> 5 << 2, 0)
+    for count in (20, 90, 255):
+        heights = rng.integers(1, tallest + 1, count)
+        tops = rng.integers(0, np.minimum(2 * tallest, 481 - heights))
+        boxes = np.stack([rng.integers(1, 380, count), tops, heights], axis=1).tolist()
+        for n, (width, top, height) in enumerate(boxes):
+            console.gfx.rect(n, top, width, height, n + 1)
+        before, picture, kept = console.gfx.stats()["dropped"], console.flip(), lines_kept(boxes)
+        assert np.array_equal(
+            ((picture >> 11) + (picture & 0x7E0))[:, :count] == np.arange(count) + 1, kept.T
+        )
+        assert console.gfx.stats()["dropped"] - before == heights.sum() - kept.sum()
+    assert kept.sum() < heights.sum()

@@ -106,4 +106,5 @@ FLIPS = {
     "a fade": "gfx.fade('game', 60)",
     "a screen of text": "for y in range(60): gfx.text(0, y, line)",
     "256 large sprites, most of them dropped": "for i in range(256): gfx.sprite(large, i * 2, i * 23 % 352)",
+    "256 rectangles as tall as the screen": "for i in range(256): gfx.rect(i, i % 9, 100, 480, 3)",
 }

@@ -59,7 +59,7 @@ class Insides:
             if entry.style >> bitmap.FORMAT_SHIFT == bitmap.RECTANGLE:
                 name = f"rect of {entry.ink}"
             else:
-                name = self._name(self._display_list.BUILDER.ids[index] & 0x7FFF)
+                name = self._name(self._display_list.IDS.of[index] & 0x7FFF)
             lost = int(np.count_nonzero(cutoffs[top:bottom] > index))
             found.append(Entry(name, (left, top, entry.right - left, bottom - top), lost))
         return found

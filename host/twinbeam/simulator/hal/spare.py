@@ -1,10 +1,10 @@
-"""The board has these 2 KiB in its USB controller."""
+"""The board has these 3 KiB in its USB controller."""
 
 from kernel import I32, Array, Record, address, array, region
 
 
 class Spare(Record):
-    words: Array[I32] = array(512)
+    words: Array[I32] = array(768)
 
 
 SPARE = region(Spare)
