@@ -102,6 +102,8 @@ try:
 except save.SaveError as error:
     print(error)
     best = 0
+scenery.make()
+things.make()
 while True:
     scenery.start()
     things.start()
@@ -113,3 +115,4 @@ while True:
     play(fox)
     scene = "won" if fox.won else "lost"
     best = finish(fox, best)
+    fox.remove()

@@ -35,6 +35,13 @@ def places(name):
     return [(numbers[i], numbers[i + 1]) for i in range(0, len(numbers), 2)]
 
 
+def make():
+    for name in ("oak", "maple", "bush", "flowers"):
+        id = gfx.id("game/" + name)
+        width, height = gfx.size(id)
+        _plants.extend([(id, x - width // 2, y - height) for x, y in places(name)])
+
+
 def start():
     global camera, clock, hour, dark, last_camera
     camera, clock, hour, dark = 0, 0, 0, False
@@ -44,11 +51,6 @@ def start():
     for first, end, mode in MODES:
         for index in range(first, end):
             gfx.effect(index, mode)
-    _plants.clear()
-    for name in ("oak", "maple", "bush", "flowers"):
-        id = gfx.id("game/" + name)
-        width, height = gfx.size(id)
-        _plants.extend([(id, x - width // 2, y - height) for x, y in places(name)])
 
 
 def update(fox=None):

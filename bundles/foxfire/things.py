@@ -14,11 +14,18 @@ SHADOW_REACH = 20  # cells
 SINK, LIFT = 0.0625, -0.0625
 
 lighthouse = None
-wasps = []
+embers, lanterns, foes, wasps = [], [], [], []
 
 
 class Foe(phy.Actor):
     soft = True  # whether it can be jumped on
+
+    def remember_home(self):
+        self.home = self.x, self.y, self.vx, self.gravity
+
+    def go_home(self):
+        self.x, self.y, self.vx, self.gravity = self.home
+        self.vy, self.facing, self.active = 0, -1, True
 
 
 class Lantern(phy.Actor):
@@ -42,24 +49,40 @@ def stand(kind, image, **attributes):
     return made
 
 
-def start():
-    global lighthouse, wasps
-    phy.clear()
+def make():
+    """Once, since it takes several frames."""
+    global lighthouse
     phy.edges(phy.LEFT | phy.RIGHT)
     [lighthouse] = stand(phy.Actor, "landmarks/lighthouse", group=LIGHTHOUSE, box=(0, 0, 88, 216))
-    stand(Lantern, "game/lantern", group=LANTERNS, box=(8, -200, 16, 272))  # too tall to jump over
+    lanterns.extend(
+        stand(Lantern, "game/lantern", group=LANTERNS, box=(8, -200, 16, 272))
+    )  # too tall to jump over
     stand(phy.Actor, "game/mushroom", group=MUSHROOMS, box=(6, 10, 36, 16))
-    stand(phy.Actor, "game/ember", group=EMBERS, box=(-4, 0, 26, 28))
-    walker = {"group": FOES, "box": (7, 9, 24, 18), "facing": -1, "gravity": 1, "patrols": True}
+    embers.extend(stand(phy.Actor, "game/ember", group=EMBERS, box=(-4, 0, 26, 28)))
+    walker = {"group": FOES, "box": (7, 9, 24, 18), "gravity": 1, "patrols": True}
     stand(Foe, "game/beetle", vx=-0.75, **walker)
     for hedgehog in stand(Foe, "game/hedgehog", vx=-0.5, **walker):
         hedgehog.soft = False
-    wasps = stand(Foe, "game/wasp", group=FOES, box=(5, 11, 24, 16), facing=-1, collides=False, max_fall=1)
+    flier = {"group": FOES, "box": (5, 11, 24, 16), "collides": False, "max_fall": 1}
+    wasps.extend(stand(Foe, "game/wasp", **flier))
+    foes.extend(phy.actors(FOES))
+    for foe in foes:
+        foe.remember_home()
     # What this overlaps is on the screen, so only that needs a shadow or a glow.
     phy.Actor(screen=True, group=VIEW, box=(-64, 0, scenery.WIDTH + 128, 480))
     for group, name in ((SPARKS, "game/spark"), (PUFFS, "game/puff")):
         for _ in range(12):
             phy.Actor(name, group=group, layer=3, collides=False, active=False, until=phy.FINISHED)
+
+
+def start():
+    for ember in embers:
+        ember.active = True
+    for lantern in lanterns:
+        lantern.lit = False
+        lantern.image = "game/lantern"
+    for foe in foes:
+        foe.go_home()
 
 
 def update():

@@ -36,6 +36,19 @@ def test_it_is_lost_and_starts_again_with_the_best_score(start_game):
     assert game.main.fox.frames > paused and game.module("gfx").stats()["dropped"] == 0
 
 
+def test_a_second_game_has_the_whole_level_again(start_game):
+    def level():
+        return [(a.x, a.y, a.vx, a.facing, a.group) for a in game.module("phy").actors(0b11111)]
+
+    game = start_game(FOXFIRE)
+    game.step()
+    first = level()
+    game.replay(FOXFIRE / "tests/loss.replay")
+    game.press("START")
+    game.step_until(lambda: game.main.scene == "title")
+    assert level() == first
+
+
 def test_it_goes_on_when_the_saves_flash_is_full(start_game):
     game = start_game(FOXFIRE)
     save = game.module("save")
