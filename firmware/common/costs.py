@@ -34,7 +34,7 @@ def row_cost(style: int, shown: int, runs: int = 0, flats: int = 0, pixels: int 
     if format == SOLID:
         return 130 + shown * 3 if flipped else max(26, 12 + _by_dma(shown))
     if format == DENSE:
-        return 170 + (shown * 19 >> 1)
+        return 92 + (shown * 17 >> 1)
     if format == PAIRS:
         if style & (CLIPPED | FLIP_H):
             unpacked = min(pixels, shown + 2 * MAX_RUN)

@@ -223,14 +223,20 @@ def _row_of_pairs(run: Ptr8, to: int) -> None:
         to += length
 
 
-@inline
-def _dense_row(entry: Entry, line: int, row: int) -> None:
+@routine
+def _dense(entry: Entry, line: int, row: int, lines: int) -> None:
     to, step = Ptr8(line + entry.left), 1
     if entry.style & FLIP_H:
         to, step = Ptr8(line + entry.right - 1), -1
-    data, shown = Ptr16(page_address(entry.page)), entry.right - entry.left
+    data, left, shown = Ptr16(page_address(entry.page)), first_column(entry), entry.right - entry.left
+    width, row_step = entry.width, _row_step(entry)
     mover.finish_bytes()
-    bitmap.overlay_dense(to, step, data, row, entry.width, first_column(entry), shown)
+    while lines:
+        if lines & 1:
+            bitmap.overlay_dense(to, step, data, row, width, left, shown)
+        to += _NEXT_LINE
+        row += row_step
+        lines = lsr(lines, 1)
 
 
 @routine
@@ -247,8 +253,6 @@ def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
                     to -= length
                     _copy_mirrored(line + to, source, length)
                     source += length
-            elif format == bitmap.DENSE:
-                _dense_row(entry, line, row)
             elif Ptr16(data)[row]:
                 run = bitmap.first_run(Ptr16(data) + row)
                 if entry.style & ~FLIP_V == PAIRS << FORMAT_SHIFT:
@@ -348,5 +352,7 @@ def paint(entry: Entry, line: int, row: int, lines: int) -> None:
             _keyed(entry, line, row, lines)
     elif style & ~CLIPPED == SOLID << FORMAT_SHIFT:
         _solid(entry, line, row, lines)
+    elif style >> FORMAT_SHIFT == bitmap.DENSE:
+        _dense(entry, line, row, lines)
     else:
         _other_rows(entry, line, row, lines)
