@@ -150,7 +150,7 @@ def test_a_game_embeds_a_comic_late_and_beside_its_own_art(tmp_path, start_game)
     game.step(3)
     assert_same_picture(game.picture[VIEW][:100], to_rgb565(image))
     assert_same_picture(game.picture[:8, :10], colours_of()[hero])
-    assert "cannot be checked" in checked(tmp_path, Verdict.WARNING)[0]
+    assert checked(tmp_path, Verdict.WARNING) == []
 
 
 def test_a_panel_that_cannot_fit_is_named_by_check_and_reported_when_read(tmp_path, start_game):
@@ -294,9 +294,53 @@ def test_comics_behind_a_title_screen_get_their_own_colours_and_keys(tmp_path, s
     assert game.output == "" and checked(tmp_path, Verdict.WARNING) == []
 
 
-def test_check_names_the_images_of_a_chapter_that_was_not_reached(tmp_path):
-    source = CHAPTERS.replace("NAMES", "['p1']").replace("BUTTON", "LEFT")
-    source = source.replace("    for name", "    panels.start(chapter('p0'))\n    for name")
-    make_comic(tmp_path, source, {f"{name}.png": speckled(9, 9, 0) for name in ("p0", "p1", "ring")})
+LATE = """
+import gfx, pad, panels
+def wait():
+    while not pad.pressed(pad.LEFT):
+        gfx.flip()
+def part(name):
+    layers = [{"image": name + ".png"}, {"image": "ring.png", "transparentColor": 2016}]
+    return {"panels": [{"layers": layers, "borderless": True, "updateFunction": lambda *_: None}]}
+"""
+LATE_WAYS = {
+    "inline": "wait()\nparts = []\nfor n in (2, 1):\n    parts.append(part(f'p{n}'))\n"
+    "panels.start({'sequences': parts})",
+    "by number": "def chapter(n):\n    comic = {'sequences': [part(f'p{n}')]}\n    panels.start(comic)\n"
+    "wait()\nchapter(2)",
+    "by name": "for name in ('p2', 'p1'):\n    wait()\n    panels.start(dict(sequences=[part(name)]))",
+    "in a method": "class Game:\n    score = 5\n    def end(self):\n        wait()\n"
+    "        panels.start({'name': f'{self.score}', 'sequences': [part('p2'), part('p1')]})\nGame().end()",
+    "after a menu": "who = wait()\npanels.start({'name': f'{who}', 'sequences': [part('p2'), part('p1')]})",
+    "past a crash": "if not pad.held(pad.LEFT):\n    panels.vars['way']\n"
+    "panels.start({'sequences': [part('p2'), part('p1')]})",
+    "imported": "wait()\nimport later\npanels.start(later.comic(part))",
+}
+
+
+@pytest.mark.parametrize("way", LATE_WAYS)
+def test_comics_that_play_reaches_late_get_their_own_colours_and_keys(tmp_path, start_game, way):
+    images = {f"p{n}.png": speckled(320, 40, n, 190) for n in (1, 2)}
+    ring = np.pad(block(10, 10, (0, 255, 0)), ((1, 1), (1, 1), (0, 0)), constant_values=255)
+    make_comic(tmp_path, LATE + LATE_WAYS[way], images | {"ring.png": ring})
+    if way == "imported":
+        (tmp_path / "later.py").write_text("comic = lambda part: {'sequences': [part('p2'), part('p1')]}")
+    game = start_game(tmp_path)
+    game.press("LEFT")
+    game.step(4)
+    wanted = to_rgb565(images["p2.png"])
+    wanted[:12, :12][ring[..., 0] > 0] = 0xFFFF
+    assert_same_picture(game.picture[VIEW][:40], wanted)
+    assert game.output == ""
+
+
+def test_images_that_two_variables_choose_share_colours_and_check_names_them(tmp_path):
+    source = """
+        import gfx, panels
+        def duel(a, b):
+            layers = [{"image": f"a{a}.png"}, {"image": f"b{b}.png"}]
+            panels.start({"sequences": [{"panels": [{"layers": layers}]}]})
+    """
+    make_comic(tmp_path, source, {f"{name}.png": speckled(9, 9, 0) for name in ("a1", "a2", "b1", "b2")})
     (warning,) = checked(tmp_path, Verdict.WARNING)
-    assert warning.endswith("not checked: images/p1.png")
+    assert warning.endswith("not checked: images/a2.png, images/b2.png")

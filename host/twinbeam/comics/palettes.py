@@ -70,13 +70,14 @@ def _usable_indexes(art: Bundle) -> list[int]:
 def colour(images: dict[Edition, Codes], script: Script, art: Bundle) -> Colouring:
     indexes = _usable_indexes(art)
     room = len(indexes) - min(max(_FEWEST_SPARE, script.colours + _SPARE_FOR_SETTINGS), _MOST_SPARE)
-    uses = Counter(edition for sequence in script.sequences for edition in sequence.editions)
+    # A sequence may be found many times, or have the images of another.
+    casts = list(dict.fromkeys(frozenset(sequence.editions) for sequence in script.sequences))
+    uses = Counter(edition for cast in casts for edition in cast)
     groups = []
     if script.complete and np.count_nonzero(_histogram(images.values())) > room:
-        for sequence in script.sequences:
-            groups.append(
-                {key: images[key] for key in sorted(sequence.editions & images.keys()) if uses[key] == 1}
-            )
+        groups = [
+            {key: images[key] for key in sorted(cast & images.keys()) if uses[key] == 1} for cast in casts
+        ]
     groups = [group for group in groups if group]
     shared = {edition: image for edition, image in images.items() if not any(edition in g for g in groups)}
     counts = _histogram(shared.values())

@@ -47,6 +47,7 @@ class Console:
         self.game_board.nor.preload(image.game_flash())
         self._save_file = SaveFile(saves, self.game_board.nor)
         self._game = Game(game, library, self.game_board.table.load)
+        self.game_builtins = self._game.builtins
         self.game_board.run_game = self._game.run
         self.game_board.start(self.firmware("rp2_game.launcher").play)
         self._scene = self.firmware("common.mirror").MIRROR.scene

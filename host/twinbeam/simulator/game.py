@@ -69,6 +69,7 @@ class Game:
         self._library = library
         self._load_firmware = load_firmware
         self._importer = _GameImporter(folder, self._find, library)
+        self.builtins = self._importer.builtins
 
     @property
     def variables(self) -> dict[str, Any]:
