@@ -24,6 +24,7 @@ _SAMPLES_IN_256_LINES = 256 * LINE_CYCLES // speaker.SAMPLE_CYCLES
 # A Pico's flash programs a page in 3 ms at most, and as a rule erases a sector in 45.
 _PROGRAM_SAMPLES = 4 * RATE // 1000
 _RESERVE_BLOCKS = 6
+_ROOM_FOR_THE_SAVE = 3072  # bytes of heap that the reserve has to leave
 _PATIENCE = 1 << 23  # turns of a loop, longer than the reserve: a game may have masked the interrupt
 
 
@@ -100,6 +101,7 @@ def before_erase() -> None:
     if mixer.playing(0):
         try:
             reserve = bytearray(2 * _RESERVE_BLOCKS * BLOCK)
+            bytearray(_ROOM_FOR_THE_SAVE)
         except MemoryError:  # The save matters more than a pause.
             return
         _play_ahead(addressof(reserve))
