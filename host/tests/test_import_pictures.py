@@ -80,6 +80,39 @@ def test_an_animated_gif_gives_frames_and_their_times(shop):
     assert json.loads((shop.game / "game.anim").read_text())["fire"]["ms"] == [50, 70, 90]
 
 
+def gif_frame(left, width, index, disposal):
+    """A row of one or two pixels of one index; index 3 is transparent only in the frames that have it."""
+    control = bytes([0x21, 0xF9, 4, disposal << 2 | (index == 3), 5, 0, 3, 0])
+    data = sum(code << 3 * n for n, code in enumerate([4, *[index] * width, 5])).to_bytes(2, "little")
+    return control + b"," + struct.pack("<4HB", left, 0, width, 1, 0) + b"\2\2" + data + b"\0"
+
+
+def test_a_gif_is_clear_where_no_frame_is_though_its_first_is_opaque(shop):
+    red, green, clear = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 0, 0)
+    head = b"GIF89a" + struct.pack("<HH3B", 3, 1, 0x81, 0, 0) + bytes.fromhex("0000ff ff0000 00ff00 000000")
+    frames = gif_frame(0, 2, 1, 2), gif_frame(2, 1, 2, 0), gif_frame(0, 1, 1, 3), gif_frame(1, 2, 3, 1)
+    shop.add("a.gif", head + b"".join(frames) + b";")
+    rows = [red, red, clear], [clear, clear, green], [red, clear, green], [clear, clear, green]
+    for number, row in enumerate(rows):
+        shop.assert_shows(f"game/a_{number}", [row])
+
+
+def test_a_32_bit_bmp_keeps_its_alpha_unless_all_of_it_is_zero(shop):
+    head = b"BM" + struct.pack("<I4xIIiiHH24x", 114, 54, 40, 5, -3, 1, 32)
+    pixels = picture(5, 3)
+    shop.add("a.bmp", head + pixels[..., [2, 1, 0, 3]].tobytes())
+    shop.assert_shows("game/a", pixels)
+    shop.add("b.bmp", head + (pixels[..., [2, 1, 0, 3]] * np.uint8([1, 1, 1, 0])).tobytes())
+    shop.assert_shows("game/b", pixels | np.uint8([0, 0, 0, 255]))
+
+
+def test_a_japanese_bdf_is_read_in_its_own_encoding(shop):
+    head = 'STARTFONT 2.1\nFONTBOUNDINGBOX 1 1 0 0\nCHARSET_REGISTRY "JISX0208.1983"\nCHARS 1\n'
+    glyph = f"STARTCHAR a\nENCODING {0x2422}\nDWIDTH 2 0\nBBX 1 1 0 0\nBITMAP\n80\nENDCHAR\n"
+    shop.add("k.bdf", head + glyph + "ENDFONT\n")
+    assert list(read_font(shop.game / "fonts/k.bdf").glyphs) == ["あ"]
+
+
 def test_a_folder_names_what_it_leaves_out(shop):
     shop.file("pack/Coin.png", picture(3, 3))
     shop.file("pack/coin.bmp", picture(3, 3)[..., :3])

@@ -16,6 +16,7 @@ MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_GLYPHS = 0xFFFF
 MAX_SIDE = 127  # also of offsets, advances and the line's height
 _MAX_CODE = 0x10FFFF
+_TWO_BYTE_CODECS = {"JISX0208": "euc_jp", "GB2312": "gb2312", "KSC5601": "euc_kr"}
 _UNICODE_REGISTRIES = ("ISO10646", "UNICODE", "FONTSPECIFIC", "")
 
 
@@ -75,6 +76,9 @@ def _character(code: int, header: dict[str, str]) -> str | None:
     registry, encoding = (header.get(f"CHARSET_{part}", "").strip('"') for part in ("REGISTRY", "ENCODING"))
     if not 0 <= code <= _MAX_CODE:
         return None
+    if codec := _TWO_BYTE_CODECS.get(registry.upper().partition(".")[0]):
+        text = (code & 0xFFFF | 0x8080).to_bytes(2).decode(codec, "ignore")
+        return text if len(text) == 1 else None
     if code > 0xFF or registry.upper() in _UNICODE_REGISTRIES:
         return chr(code)
     try:

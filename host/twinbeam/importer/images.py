@@ -3,10 +3,13 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
 
 from twinbeam.bundle.files import MAX_PNG_PIXELS, fault
 from twinbeam.common import limits
@@ -19,7 +22,11 @@ _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP")
 _MAX_FILE_BYTES = 4 * MAX_PNG_PIXELS + 4096
 _USUAL_FRAME_MS = 100
 _PNG_DEPTH_OFFSET = 24
+_BMP_ALPHA = {"BGRX": "BGRA", "BGR;15": "BGRA;15"}
 _GIF_END = b"\0;"
+# One transparent pixel: its control block, its place and palette, and its data.
+_CLEAR_GIF_FRAME = bytes.fromhex("21f9040100000000 2c000000000100010080000000000000 0202440100")
+_TO_BACKGROUND = 2
 _MOST_AFTER_A_GIF = 130  # bytes: the end, and the padding that some programs and transfers add
 
 
@@ -53,8 +60,22 @@ def _converted(image: Image.Image) -> Rgba:
     return rgba
 
 
+def _bmp_with_alpha(image: BmpImageFile, path: Path) -> Rgba:
+    """Pillow drops the spare bits of a 16-bit or a plain 32-bit BMP. Unless all are 0, they are its alpha."""
+    (tile,), rgba = image.tile, _converted(image)
+    if isinstance(tile.args, tuple) and (layout := _BMP_ALPHA.get(tile.args[0])):
+        whole = Image.frombytes(
+            "RGBA", image.size, path.read_bytes()[tile.offset :], "raw", layout, *tile.args[1:]
+        )
+        alpha = np.asarray(whole.getchannel("A"))
+        rgba[..., 3] = alpha if alpha.any() else 255
+    return rgba
+
+
 def _with_alpha(image: Image.Image, path: Path) -> Rgba:
     """Pillow's conversion clips 16-bit greys, and compares a 16-bit tRNS colour in 8 bits."""
+    if isinstance(image, BmpImageFile):
+        return _bmp_with_alpha(image, path)
     key = image.info.get("transparency")
     if image.format != "PNG" or not (
         image.mode == "I;16" or (image.mode in ("L", "RGB") and key is not None)
@@ -81,19 +102,40 @@ def keyed(rgba: Rgba, key: Colour | None) -> Rgba:
     return rgba
 
 
+def _gif_frames(path: Path) -> Iterator[tuple[Rgba, float]]:
+    """As browsers show them: the canvas starts clear, and a frame that is disposed of leaves a hole.
+
+    Pillow does so only where frames have a transparent index, so it gets a clear one to start with.
+    """
+    data = path.read_bytes()
+    if _GIF_END not in data.rstrip(b"\0")[-_MOST_AFTER_A_GIF:]:
+        raise fault(path, "the GIF is cut off")
+    start = 13 + (6 << (data[10] & 7) if data[10] & 128 else 0)  # past the header and its palette
+    gif = GifImageFile(BytesIO(data[:start] + _CLEAR_GIF_FRAME + data[start:]))
+    for number in range(1, gif.n_frames):
+        gif.seek(number)
+        yield _converted(gif), gif.info.get("duration", 0)
+        if gif.disposal_method == _TO_BACKGROUND:
+            gif.paste(0, gif.dispose_extent)
+            gif.dispose = None
+        gif.disposal_method = 0  # or a frame that names none would get this one
+
+
+def _other_frames(image: Image.Image, path: Path) -> Iterator[tuple[Rgba, float]]:
+    if image.format == "JPEG":
+        ImageOps.exif_transpose(image, in_place=True)
+    for number in range(getattr(image, "n_frames", 1)):
+        image.seek(number)
+        yield _with_alpha(image, path), image.info.get("duration", 0)
+
+
 def _frames(path: Path, key: Colour | None) -> Iterator[tuple[Rgba, int]]:
     """Each frame, and its milliseconds."""
     with _open(path) as image:
         image.verify()  # Decoding skips the checksums, and would turn damage into wrong pixels.
     with _open(path) as image:
-        if image.format == "GIF" and _GIF_END not in path.read_bytes().rstrip(b"\0")[-_MOST_AFTER_A_GIF:]:
-            raise fault(path, "the GIF is cut off")
-        if image.format == "JPEG":
-            ImageOps.exif_transpose(image, in_place=True)
-        for number in range(getattr(image, "n_frames", 1)):
-            image.seek(number)
-            rgba = keyed(_with_alpha(image, path), key)
-            yield rgba, round(image.info.get("duration", 0)) or _USUAL_FRAME_MS
+        for rgba, ms in _gif_frames(path) if image.format == "GIF" else _other_frames(image, path):
+            yield keyed(rgba, key), round(ms) or _USUAL_FRAME_MS
 
 
 def read_image(path: Path, key: Colour | None = None) -> Rgba:

@@ -12,7 +12,7 @@ Features = NDArray[np.float32]
 _CANDIDATES = 4096  # the tiles among which those to keep are chosen
 _COMPONENTS = 32  # Past that many tiles, they are compared by this many principal components.
 _ROUNDS = 4
-_BATCH = 256
+_BATCH = 1024
 
 
 def _flips(tiles: Tiles) -> Tiles:
@@ -20,29 +20,38 @@ def _flips(tiles: Tiles) -> Tiles:
     return np.stack([tiles, tiles[:, :, ::-1], tiles[:, ::-1], tiles[:, ::-1, ::-1]], axis=1)
 
 
-def _rows_as_bytes(tiles: Tiles) -> list[bytes]:
+def _as_bytes(tiles: Tiles) -> list[bytes]:
     rows: list[bytes] = np.ascontiguousarray(tiles).reshape(-1, 64).view("V64").ravel().tolist()
     return rows
 
 
+def _least_flips(tiles: Tiles) -> tuple[list[bytes], NDArray[np.bool_]]:
+    """Each tile's least form among its four flips, which its twins share, and which flips give that form."""
+    rows = tiles.reshape(-1, 64).view(np.uint64).T  # a row a number, so that swapping its bytes mirrors it
+    mirrored = rows.byteswap()
+    forms = np.stack([rows, mirrored, rows[::-1], mirrored[::-1]], axis=1)
+    is_least, least = np.ones(forms.shape[1:], np.bool_), []
+    for row in forms:
+        least.append(np.where(is_least, row, ~np.uint64(0)).min(axis=0))
+        is_least &= row == least[-1]
+    return _as_bytes(np.stack(least, axis=1).view(np.uint8)), is_least
+
+
 def cut_tiles(indexes: NDArray[np.uint8]) -> tuple[Tiles, Cells]:
-    """Tile 0 is the hole."""
+    """Tile 0 is the hole. The others are stored as they first appear."""
     padded = np.pad(indexes, [(0, -side % 8) for side in indexes.shape])
     grid = padded.reshape(len(padded) // 8, 8, -1, 8).swapaxes(1, 2)
-    numbers = {bytes(64): 0}
-    cells = np.array([numbers.setdefault(cell, len(numbers)) for cell in _rows_as_bytes(grid)])
-    flipped = _rows_as_bytes(_flips(np.frombuffer(b"".join(numbers), np.uint8).reshape(-1, 8, 8)))
+    places = {bytes(64): 0}
+    cells = np.array([places.setdefault(cell, len(places)) for cell in _as_bytes(grid)])
+    different = np.frombuffer(b"".join(places), np.uint8).reshape(-1, 8, 8)
 
-    tiles: list[bytes] = []
-    entries = [-1] * len(numbers)
-    for number, cell in enumerate(numbers):
-        if entries[number] < 0:
-            for flip in (3, 2, 1, 0):
-                if (twin := numbers.get(flipped[4 * number + flip])) is not None:
-                    entries[twin] = 4 * len(tiles) + flip
-            tiles.append(cell)
-    stack = np.frombuffer(b"".join(tiles), np.uint8).reshape(-1, 8, 8)
-    return stack, np.array(entries)[cells].reshape(grid.shape[:2])
+    forms, is_least = _least_flips(different)
+    seen: dict[bytes, int] = {}
+    firsts = np.array([seen.setdefault(form, place) for place, form in enumerate(forms)])
+    kept, numbers = np.unique(firsts, return_inverse=True)
+    # The lowest flip that turns the stored tile into its twin.
+    flips = is_least[np.arange(4)[:, None] ^ is_least.argmax(axis=0), firsts].argmax(axis=0)
+    return different[kept], (4 * numbers + flips)[cells].reshape(grid.shape[:2])
 
 
 def map_entries(cells: Cells) -> NDArray[np.uint16]:
@@ -50,9 +59,10 @@ def map_entries(cells: Cells) -> NDArray[np.uint16]:
 
 
 def _nearest(points: Features, centres: Features) -> NDArray[np.intp]:
-    scores = points @ centres.T
-    scores -= (centres * centres).sum(axis=1) / 2
-    return np.asarray(scores.argmax(axis=1))
+    """The greatest p.c - c.c / 2, as one product, in batches whose scores stay in the cache."""
+    weights = np.vstack([centres.T, (centres * centres).sum(axis=1) / -2])
+    batches = np.split(np.pad(points, ((0, 0), (0, 1)), constant_values=1), range(64, len(points), 64))
+    return np.concatenate([(batch @ weights).argmax(axis=1) for batch in batches])
 
 
 def _choose(features: Features, weights: NDArray[np.float64]) -> NDArray[np.intp]:
