@@ -46,7 +46,15 @@ def test_a_random_program(on_chips, tmp_path, capsys, seed):
 
 
 @pytest.mark.parametrize(
-    "name", ["EVERY_MISTAKE", "BLENDED_FADE", "BUSY_RASTER", "SCREENS_OF_TEXT", "BACKGROUND_SWITCHES"]
+    "name",
+    [
+        "EVERY_MISTAKE",
+        "BLENDED_FADE",
+        "BUSY_RASTER",
+        "EVERYTHING_AT_ONCE",
+        "SCREENS_OF_TEXT",
+        "BACKGROUND_SWITCHES",
+    ],
 )
 def test_a_demanding_program(on_chips, tmp_path, capsys, name):
     assert "accepted" not in compare(on_chips, tmp_path, capsys, getattr(programs, name), random_bundle(0))

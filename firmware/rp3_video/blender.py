@@ -25,6 +25,7 @@ from kernel import (
     region,
     routine,
     size,
+    unrolled,
 )
 
 _PLAIN_ROW = 0
@@ -35,11 +36,11 @@ _ROW_BYTES = 512
 _NO_HOLE = -1
 
 
-class Glow(Record):
-    """An ADDITIVE index."""
+class Glows(Record):
+    """Two ADDITIVE indexes, or the same one twice."""
 
-    row: U16  # where its row starts in `rows`
-    colour: U16
+    colours: I32
+    rows: Array[I32] = array(2)  # where they start in the blender's `rows`, in bytes
 
 
 class Blender(Record):
@@ -47,7 +48,7 @@ class Blender(Record):
     recipes: Array[I32] = array(256)
     hole: I32  # the colour that the rows show for background index 0
     glow_count: I32
-    glows: Array[Glow] = array(MAX_BLEND_ROWS)
+    glows: Array[Glows] = array(MAX_BLEND_ROWS // 2)
     rows: Array[U16] = array((_SHARED_ROWS + MAX_BLEND_ROWS) * 256)
 
 
@@ -79,12 +80,11 @@ def _halved(pair: int) -> int:
 @inline
 def _saturated_sum(a: int, b: int) -> int:
     """Add two RGB565 pixels to two others, each field stopping at its maximum."""
-    tops = 0x84108410
-    low_sum = (a & ~tops) + (b & ~tops)
-    carries = ((a & b) | ((a | b) & low_sum)) & tops
+    # With half of `a` rounded up, a field's top bit is set if its sum overflows, and clear if it falls short.
+    carries = opaque(a - _halved(a)) + _halved(b) & 0x84108410
     # A carry spreads over five bits; green has a sixth.
-    full = (carries << 1) - lsr(carries, 4) | lsr(carries, 5) & 0x00200020
-    return low_sum | (a | b) & tops | full
+    full = opaque((carries << 1) - lsr(carries, 4) | lsr(carries, 5) & 0x00200020)
+    return (b | full) + (a & ~full)
 
 
 @routine
@@ -94,16 +94,22 @@ def set_hole(blender: Blender, colour: int) -> None:
     colour = for_pins(colour)
     blender.rows[_PLAIN_ROW * 256] = colour
     blender.rows[_HALVED_ROW * 256] = _halved(colour)
-    for i in range(blender.glow_count):
-        glow = blender.glows[i]
-        blender.rows[glow.row] = _saturated_sum(glow.colour, colour)
+    glows, rows = Glows(address(blender.glows)), address(blender.rows)
+    end = glows + (blender.glow_count + 1 >> 1)
+    while glows != end:
+        sums = _saturated_sum(colour << 16 | colour, glows.colours)
+        Ptr16(rows + glows.rows[0])[0], Ptr16(rows + glows.rows[1])[0] = sums, lsr(sums, 16)
+        glows += 1
 
 
 @routine
 def _fill_glow_row(row: Ptr32, colours: Ptr32, colour: int) -> None:
     both = colour << 16 | colour
-    for i in range(128):
-        row[i] = _saturated_sum(both, colours[i])
+    end = row + 128
+    while row != end:
+        for i in unrolled(8):
+            row[i] = _saturated_sum(both, colours[i])
+        row, colours = opaque(row + 8), opaque(colours + 8)
 
 
 @routine
@@ -133,8 +139,9 @@ def rebuild() -> None:
             used += 1
             if mode == ADDITIVE:
                 _fill_glow_row(Ptr32(rows + row * _ROW_BYTES), colours, colour)
-                glow = blender.glows[blender.glow_count]
-                glow.row, glow.colour = row * 256, colour
+                glows = blender.glows[blender.glow_count >> 1]
+                for half in range(blender.glow_count & 1, 2):
+                    Ptr16(address(glows))[half], glows.rows[half] = colour, row * _ROW_BYTES
                 blender.glow_count += 1
             else:
                 mover.copy_words(mover.CORE_1, rows + row * _ROW_BYTES, address(colours), 128)

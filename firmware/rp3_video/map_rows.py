@@ -5,12 +5,30 @@ from common.flash_map import FLASH, VIDEO_ART
 from common.limits import MAX_WAVE, WIDTH, WINDOW_COLUMNS
 from common.mirror import MIRROR, ROW_KEY, first_edit
 from hal import mover, stream
-from kernel import I32, U16, Array, Ptr16, Ptr32, Record, address, array, below, inline, region, routine
+from kernel import (
+    I32,
+    U16,
+    Array,
+    Ptr16,
+    Ptr32,
+    Record,
+    address,
+    array,
+    below,
+    inline,
+    ladder,
+    lsr,
+    opaque,
+    region,
+    routine,
+)
 from rp3_video.tileset import STAGING
 
 RING = 8
 _SCREEN_CELLS = WIDTH // 8 + 2  # one for the fine scroll, one to start on a word
 _WAVE_CELLS = MAX_WAVE // 8
+_ROOM = 128  # the power of two that holds a screen's cells and a wave's
+_UNROLLED = 32
 
 
 class MapRow(Record):
@@ -18,7 +36,7 @@ class MapRow(Record):
     column: I32  # of the first cell; even
     count: I32
     written: I32  # the row of the window that lies over it
-    cells: Array[U16] = array(_SCREEN_CELLS + 2 * _WAVE_CELLS)
+    cells: Array[U16] = array(_ROOM)
 
 
 class MapRows(Record):
@@ -65,28 +83,38 @@ def request(x: int, row: int, written: int) -> bool:
 
 
 @routine
-def _lay_edits(cells: Ptr16, origin: int, count: int, first: int) -> None:
-    keys = Ptr32(address(MIRROR.edits.keys))
-    key, end, edit = keys + first, keys + MIRROR.scene.edit_count, Ptr16(address(MIRROR.edits.cells)) + first
-    # An update that lost a block can leave the keys out of order, so both bounds are checked.
-    while key < end and below(key[0] - origin, count):
-        cells[key[0] - origin] = edit[0]
-        key += 1
-        edit += 1
+def _lay_edits(cells: Ptr16, origin: int, first: int, count: int) -> None:
+    keys, edits = Ptr32(address(MIRROR.edits.keys)) + first, Ptr16(address(MIRROR.edits.cells)) + first
+    while count > 0:
+        # An update that lost a block can leave the keys out of order, hence the remainder.
+        for i in ladder(min(count, _UNROLLED), _UNROLLED):
+            cells[(keys[i] - origin) % _ROOM] = edits[i]
+        keys, edits, count = opaque(keys + _UNROLLED), opaque(edits + _UNROLLED), count - _UNROLLED
+
+
+@routine
+def _lay_overprints(cells: Ptr32, written: Ptr32, count: int) -> None:
+    both, whole = opaque(BOTH), opaque(0xFFFF)
+    while count > 0:
+        for i in ladder(min(count, _UNROLLED), _UNROLLED):
+            pair = written[i]
+            hidden = (lsr(pair, 1) & both) * whole
+            cells[i] = (cells[i] & ~hidden | pair) & ~((WRITTEN | FRESH) * BOTH)
+        cells, written, count = opaque(cells + _UNROLLED), opaque(written + _UNROLLED), count - _UNROLLED
 
 
 @routine
 def complete(arrived: MapRow) -> None:
-    """Lay the edits and the overprints over the row that has just arrived."""
+    """Lay the edits and the overprints over the row that has just arrived, perhaps on every line."""
     row, column, count = arrived.row, arrived.column, arrived.count
+    cells = address(arrived.cells)
     if MIRROR.scene.edit_count and _in_world(row) and -count < column < ROW_KEY:
-        origin = row * ROW_KEY + column
-        first = first_edit(max(origin, row * ROW_KEY))
-        _lay_edits(Ptr16(address(arrived.cells)), origin, min(count, ROW_KEY - column), first)
+        start = row * ROW_KEY
+        first = first_edit(start + max(column, 0))
+        end = first_edit(start + min(column + count, ROW_KEY))
+        _lay_edits(Ptr16(cells), start + column, first, end - first)
     if MIRROR.scene.written_rows[arrived.written]:
-        written, cells = Ptr32(address(MIRROR.window[arrived.written])), Ptr32(address(arrived.cells))
-        for i in range(count >> 1):
-            pair = written[((column >> 1) + i) % (WINDOW_COLUMNS // 2)]
-            if pair:
-                hidden = (pair >> 1 & BOTH) * 0xFFFF
-                cells[i] = cells[i] & ~hidden | pair & ~((WRITTEN | FRESH) * BOTH)
+        written, left = Ptr32(address(MIRROR.window[arrived.written])), column % WINDOW_COLUMNS >> 1
+        before_wrap = min(count >> 1, WINDOW_COLUMNS // 2 - left)
+        _lay_overprints(Ptr32(cells), written + left, before_wrap)
+        _lay_overprints(Ptr32(cells) + before_wrap, written, (count >> 1) - before_wrap)

@@ -8,7 +8,7 @@ from rp3_video import map_rows
 from rp3_video.compositor import Plan, draw_line
 
 RING = 8
-LEAD = 5  # slots from a line's packet to its scan: one on the wire, two to draw, two of slack
+LEAD = 6  # slots from a line's packet to its scan: one on the wire, two to draw, three of slack
 _MARGIN = 8
 _NO_VIEW = -1
 _NO_ROW = -1  # outside every world

@@ -267,6 +267,32 @@ BUSY_RASTER = program("""
         print(gfx.sprite0())
 """)
 
+# The video chip's hardest work. Between pictures: every block, 64 additive rows and a new tileset. On each
+# line: a new sky colour, and as often as 32 splits can ask for one, a row full of edits and overprints.
+EVERYTHING_AT_ONCE = program("""
+    gfx.palette("game")
+    for i in range(64):
+        gfx.effect(1 + i * 3, gfx.ADDITIVE)
+    gfx.sky(1, 255)
+    gfx.fade("game.night", 9)
+    gfx.hud(8, 400)
+    offsets = array("h", [line * 37 % 301 - 150 for line in range(480)])
+    for frame, (stride, lead) in enumerate([(1, 1), (4, 2), (4, 1), (3, 1), (2, 2), (5, 2)]):
+        gfx.background("game-wide" if frame else "game-tall")
+        for n in range(318 if frame else 0):
+            gfx.set_cell(4 + n % 106, 13 + n // 106, 705 + n % 60)
+        gfx.camera(frame * 5, frame)
+        gfx.fill(0, 0, 128, 64, 0x405 + frame)
+        gfx.fill(frame, 13, 60, 3, 0)
+        gfx.hud_fill(0, 0, 128, 8, 0x409 + frame)
+        for n in range(32):
+            gfx.split(n * stride, 163, 112 + n % 2 * 8 - lead - n * stride)
+        gfx.wave(offsets)
+        gfx.rect(0, 0, 640, 480, 1 + 3 * frame)
+        gfx.sprite(139, 200, 20)
+        flip()
+""")
+
 SCREENS_OF_TEXT = program("""
     gfx.bg_local(True)
     letters = "".join([chr(32 + n % 96) for n in range(160)])

@@ -12,7 +12,9 @@ def test_a_random_program(tmp_path, seed):
         assert len(gfx.run(programs.random_program(seed, frames=8))) == 8
 
 
-@pytest.mark.parametrize("name", ["BLENDED_FADE", "BUSY_RASTER", "SCREENS_OF_TEXT", "BACKGROUND_SWITCHES"])
+@pytest.mark.parametrize(
+    "name", ["BLENDED_FADE", "BUSY_RASTER", "EVERYTHING_AT_ONCE", "SCREENS_OF_TEXT", "BACKGROUND_SWITCHES"]
+)
 def test_a_demanding_program(tmp_path, capsys, name):
     with Twin(tmp_path, random_bundle(0)) as gfx:
         assert gfx.run(getattr(programs, name))

@@ -17,7 +17,7 @@ GAME, VIDEO = chips.GAME, chips.VIDEO
 LINE_SECONDS = clock.LINE_CYCLES / clock.SYSTEM_HZ
 FRAME_SECONDS = clock.FRAME_CYCLES / clock.SYSTEM_HZ
 SELECT = 128
-VSYNC_SLOT = 495  # the slot of the link in which VSYNC falls
+VSYNC_SLOT = 496  # the slot of the link in which VSYNC falls
 
 WIRES = [
     *(((GAME, pin), (VIDEO, pin)) for pin in range(pins.FIRST_LINK_DATA, pins.LINK_CLOCK + 1)),
