@@ -27,6 +27,7 @@ silence()
 band = snd.notes({PATTERN!r})
 """
 ALL_VOICES = """
+snd.volume(True)  # no int in MicroPython
 snd.volume(0.7)
 snd.music(band, 0.9)
 snd.play("long", 0.4)

@@ -91,7 +91,7 @@ def _start() -> None:
 
 
 def _whole(name: str, value: float, scale: int, low: int, high: int) -> int:
-    if not (isinstance(value, int) or isinstance(value, float)):
+    if not (isinstance(value, int) or isinstance(value, float) or isinstance(value, bool)):
         raise wrong_type(name, "a number", value)
     if not low <= value <= high:
         raise ValueError(f"{name} must be from {low} to {high}, not {value}")
