@@ -93,6 +93,15 @@ def _boxes_may_meet(x: int, y: int, a: Body, b: Body) -> bool:
     return not _misses(screen_y(b) + b.box_y - y, a.moved_y - b.moved_y, b.height, a.height)
 
 
+@inline
+def _images_may_meet(x: int, a: Body, b: Body) -> bool:
+    """`x` is the left edge of a's image."""
+    if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
+        return False
+    across, way = image_x(address(b)) - x, a.moved_x - b.moved_x
+    return not _misses(across, way, library.bitmap(b.image).width, library.bitmap(a.image).width)
+
+
 @kernel
 def meet(one: int, other: int, pixels: bool) -> bool:
     a, b = Body(one), Body(other)
@@ -103,11 +112,12 @@ def meet(one: int, other: int, pixels: bool) -> bool:
 def next_met(one: int, after: int, groups: int, pixels: bool) -> int:
     """The slot of the next body in these groups that overlaps `one`, or -1."""
     a, at = Body(one), Body(after).next
-    x, y = screen_x(a) + a.box_x, screen_y(a) + a.box_y
+    x, y = image_x(one) if pixels else screen_x(a) + a.box_x, screen_y(a) + a.box_y
     while at and a.flags & ACTIVE:
         b = Body(at)
         if b.group & groups and b.flags & ACTIVE and at != one:
-            if (pixels or _boxes_may_meet(x, y, a, b)) and _meet(a, b, pixels):
+            is_near = _images_may_meet(x, a, b) if pixels else _boxes_may_meet(x, y, a, b)
+            if is_near and _meet(a, b, pixels):
                 return b.slot
         at = b.next
     return -1
