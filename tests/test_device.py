@@ -130,21 +130,24 @@ def test_rounds_of_run_interrupt_reset_and_deploy_leak_nothing(board, folder):
 
 
 HOARDER = """
-import gfx
+import gc, gfx
+gc.threshold(50000)
 hoard = None
 try:
     while True:
         hoard = [hoard]
 except MemoryError:
+    gc.disable()
     print("running")
 while True:
     gfx.flip()
 """
 
 
-def test_a_game_that_has_filled_the_heap_can_be_replaced(board, folder):
+def test_a_game_that_has_filled_the_heap_and_stopped_the_collector_can_be_replaced(board, folder):
     start(board, folder, HOARDER)
-    assert start(board, folder, GAME.format(0)) > 0
+    start(board, folder, "import gc\nprint('running', gc.isenabled(), gc.threshold())")
+    assert board.read_until(b"\n").split() == [b"True", b"-1"]
 
 
 def test_a_game_that_never_flips_gets_a_real_interrupt(board, folder):

@@ -17,6 +17,9 @@ _MAIN = "_main"  # the game's main.py: the firmware has the name `main`
 
 
 def start() -> None:
+    gc = __import__("gc")  # a soft reset leaves it as the last game set it
+    gc.enable()
+    gc.threshold(-1)
     pio.load(pio.LINK, (LINK_SEND,))
     game_link.launch()
 
