@@ -60,7 +60,7 @@ def frame(n):
     hero.drop(); hero.draw(); phy.spawn(2, 55.5, 3, 1.5); hero.overlaps(other); hero.hit(2, pixels=True)
     phy.kind_at(n, n); phy.count(); phy.step(); phy.collide(1, 2, nothing); phy.each(1, nothing)
     phy.mark(phy.SOLID, 1); phy.edges(phy.BLOCKED); gfx.camera(n, 0.5); phy.draw()
-    gfx.sprite(*phy.sprite(hero)); gfx.sprite(None, 0, 0); gfx.sprite(ball, 1.5, 2); gfx.id("game/ball0")
+    phy.sprite(hero); gfx.sprite(None, 0, 0); gfx.sprite(ball, 1.5, 2); gfx.id("game/ball0")
     gfx.screen(640, 480); gfx.palette("game"); gfx.fade("game.night", n & 1); n == 2 and gfx.color(5, n, 2, 3)
     gfx.nearest(1, 2, 3); gfx.effect(7, gfx.ADDITIVE); gfx.backdrop(1, 2, 3); gfx.sky(1, 9); gfx.sky()
     gfx.print(1, 2, "AB", size=2); gfx.rect(1, 2.5, 3, 4, 5); gfx.clip(1, 2, 3, 4); gfx.clip()
@@ -78,6 +78,7 @@ def garbage():
     frame(1)
     frame(2)
     micropython.heap_unlock()
+    gfx.sprite(*phy.sprite(hero))  # MicroPython borrows a block for the star, and must give it back
     return gc.mem_alloc() - before
 print(garbage())
 """

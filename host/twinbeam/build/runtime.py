@@ -31,18 +31,6 @@ _EDITS = (
     ("rp2_flash.c", r"int divisor = .*;", "int divisor = PICO_FLASH_SPI_CLKDIV;"),
     # A function with a larger frame searches the heap at every call: 40,000 cycles if the heap is full.
     ("../../py/objfun.c", r"(define VM_MAX_STATE_ON_STACK .*) 11\)", r"\1 24)"),
-    # So would `f(*a_list)`, which is how gfx.sprite takes an actor.
-    (
-        "../../py/runtime.c",
-        r"^mp_obj_t mp_call_method_n_kw_var\(.*\n",
-        r"""\g<0>    const mp_obj_list_t *list = args[1 + have_self];
-    if (n_args_n_kw == 1 && !(have_self && args[1]) && args[2 + have_self] == MP_OBJ_NEW_SMALL_INT(1)
-        && mp_obj_is_exact_type((mp_obj_t)list, &mp_type_list) && list->len == 4) {
-        mp_obj_t four[] = {list->items[0], list->items[1], list->items[2], list->items[3]};
-        return mp_call_function_n_kw(args[0], 4, 0, four);
-    }
-""",
-    ),
     # The processor cannot divide, and a name that is not in a dict, such as a built-in's, visits every slot.
     ("../../py/map.c", r"pos = \(pos \+ 1\) % map->alloc;", "pos = pos + 1 == map->alloc ? 0 : pos + 1;"),
     ("../../py/map.c", r"(MAP_CACHE_ENTRY\(index\)) % (\(map\)->alloc)", r"\1 < \2 ? \1 : 0"),
