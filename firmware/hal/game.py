@@ -33,7 +33,10 @@ def run(code: int, length: int) -> str:
     repl = __import__("__main__")
     game_io.set_listening(True)
     try:
-        __import__(_MAIN, None, None, False)  # type: ignore[arg-type]  # False names it __main__
+        try:
+            __import__(_MAIN, None, None, False)  # type: ignore[arg-type]  # False names it __main__
+        finally:
+            __import__("gc").enable()  # the REPL hangs the chip if it cannot allocate
     except SystemExit:
         pass
     except Exception as error:
