@@ -70,6 +70,24 @@ def test_the_pool_churns_alike(on_chips, tmp_path, capsys):
     assert "('used', 1)" in printed.splitlines()[-1]
 
 
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        ("import state\nwhile True: state.hoard = [state.hoard]", "The heap is full"),
+        ("import phy\nhoard = phy.Actor().data = {}\nwhile True: hoard[0] = [hoard.get(0)]", "The heap"),
+        ("import gfx\ngfx.hoard = None\nwhile True: gfx.hoard = [gfx.hoard]", "The heap is full"),
+        ("import canvas\ncanvas.Canvas(640, 480)", "MemoryError: a 640x480 canvas"),
+        ("def fall():\n    fall()\nfall()", "The stack is full"),
+    ],
+)
+def test_running_out_of_memory_says_which(on_chips, tmp_path, source, advice):
+    (tmp_path / "state.py").write_text("hoard = None")
+    with on_chips(make_game(tmp_path, source)) as console:
+        with pytest.raises(GameCrashed) as crash:
+            console.step()
+    assert str(crash.value).splitlines()[-1].startswith(advice)
+
+
 def test_an_error_points_at_the_games_line(on_chips, tmp_path):
     with on_chips(make_game(tmp_path, "import gfx\n\ngfx.tile(0.5, 0, 1)\n")) as console:
         with pytest.raises(GameCrashed) as crash:

@@ -12,6 +12,10 @@ from uctypes import bytearray_at
 from hal import game_io, game_link, pio
 from hal.halt import silence
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TextIO
+
 _FOLDER = "/rom"
 _MAIN = "_main"  # the game's main.py: the firmware has the name `main`
 
@@ -22,6 +26,24 @@ def start() -> None:
     gc.threshold(-1)
     pio.load(pio.LINK, (LINK_SEND,))
     game_link.launch()
+
+
+def _make_room() -> None:
+    """Drop what the game's modules and actors hold, for the crash screen. This allocates nothing."""
+    for name in sys.modules:
+        module = sys.modules[name]
+        if getattr(module, "__file__", "").startswith(_FOLDER) or name == "phy":
+            module.__dict__.clear()
+
+
+def _explain(error: Exception, out: "TextIO") -> None:
+    """To standard output, this works with the heap full."""
+    sys.print_exception(error, out)  # type: ignore[attr-defined]
+    text = error.args[0] if error.args and isinstance(error.args[0], str) else ""
+    if isinstance(error, MemoryError) and (not text or text.startswith("memory allocation")):
+        out.write("The heap is full: a game and the modules it imports have 64 KiB.\n")
+    elif text == "maximum recursion depth exceeded":
+        out.write("The stack is full: it holds about 24 nested calls.\n")
 
 
 def run(code: int, length: int) -> str:
@@ -41,10 +63,12 @@ def run(code: int, length: int) -> str:
         pass
     except Exception as error:
         if isinstance(error, MemoryError):
-            __import__("__main__").__dict__.clear()  # makes room to say so
+            _make_room()
+        sys.stdout.write(game_io.RED)
+        _explain(error, sys.stdout)
+        sys.stdout.write(game_io.PLAIN)
         trace = io.StringIO()
-        sys.print_exception(error, trace)  # type: ignore[attr-defined]
-        game_io.report(trace.getvalue())
+        _explain(error, trace)
         return trace.getvalue()
     finally:
         silence()

@@ -20,6 +20,9 @@ _RUNG = 13
 _INTERRUPTS = 14
 _FRAME_MICROSECONDS = FRAME_CYCLES * 1_000_000 // SYSTEM_HZ
 _SETTLING_US = 250
+# A spelling of red that tells the console's own messages from a game's output.
+RED = "\x1b[0;0;31m"
+PLAIN = "\x1b[0;0m"
 
 keys: "Any" = None  # while a game runs, a poll of the PC's bytes
 
@@ -79,5 +82,4 @@ def listen() -> None:
 
 
 def report(message: str) -> None:
-    """In red, and in a spelling of red that tells the console's own messages from a game's output."""
-    sys.stdout.write("\x1b[0;0;31m" + message + "\x1b[0;0m")
+    sys.stdout.write(RED + message + PLAIN)

@@ -81,7 +81,7 @@ def _latch() -> None:
             UPLINK.state = LATCHED
     elif UPLINK.state == IDLE:
         UPLINK.idle_frames += 1
-        if MIRROR.scene.picture:
+        if UPLINK.picture:
             UPLINK.missed_frames += 1
     UPLINK.frames += 1
     settled = UPLINK.state == IDLE and UPLINK.idle_frames >= _RESEND_PATIENCE and UPLINK.latches > 0

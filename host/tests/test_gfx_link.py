@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from games import DirectConsole, make_game, random_bundle
+from games import DirectConsole, make_game, open_console, random_bundle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -139,3 +139,10 @@ def test_a_frame_that_ends_in_the_middle_of_choosing_a_background(game):
         draw(console)
         change_everything(console.gfx)
         assert np.array_equal(draw(console), wanted)
+
+
+def test_a_latch_in_the_middle_of_the_first_flip_is_no_missed_frame(tmp_path):
+    with open_console(tmp_path) as console:
+        console.firmware("common.mirror").MIRROR.scene.picture = 1  # counted, and not yet submitted
+        console.run_frame()
+        assert console.firmware("rp2_game.uplink").UPLINK.missed_frames == 0

@@ -35,3 +35,11 @@ def test_data_files_count_against_the_flash(tmp_path):
     (make_game(tmp_path) / "film.bin").write_bytes(bytes(2 << 20))
     with pytest.raises(BundleError, match="has room for"):
         Console(tmp_path)
+
+
+def test_recursion_that_no_board_holds_fails_here_too(tmp_path, capsys):
+    source = "def fall(n):\n    return n and 1 + fall(n - 1)\nprint(fall(20))\nfall(40)"
+    with Console(make_game(tmp_path, source)) as console:
+        with pytest.raises(GameCrashed, match="(?s)line 4.*RuntimeError.*about 24 nested calls"):
+            console.step()
+    assert capsys.readouterr().out == "20\n"

@@ -62,7 +62,7 @@ class EmulatedConsole:
         self.machine.hold(SELECT)
         game.exec("from rp2_game.launcher import play")
         self._bands = game.watch("rp2_game_bands__draw_band")
-        self._lines = video.watch("rp3_video_compositor__draw_line")
+        self._lines = video.watch("rp3_video_raster__draw_next")
         self.machine.next_picture()
         self._vsync = self.machine.rig.time
 
@@ -174,6 +174,7 @@ class EmulatedConsole:
 
     def report(self) -> str:
         """Stops the game."""
+        _ = self.picture  # the last one has yet to be scanned, and its lines count too
         late, worst = self.late_lines, [self._lines[core].worst for core in (0, 1)]
         band_line, work = self._bands[1].worst // 8, self.uplink.longest_frame
         try:

@@ -1,10 +1,12 @@
-"""Compiles a game's module so that built-in types lack what they lack in MicroPython."""
+"""Compiles a game's module with MicroPython's gaps: built-in types lack methods, and recursion is short."""
 
 import __future__
 
 import array
 import ast
 import functools
+import sys
+import traceback
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -25,6 +27,7 @@ _LACKING = {
     for kind, names in METHODS.items()
 }
 _SUSPECT = set().union(*_LACKING.values())
+_DEEPEST = 34  # nested calls; no board's stack holds more, even of generators
 _WITHOUT_STEPS = (str, bytes, bytearray, tuple, memoryview, array.array)
 
 
@@ -43,8 +46,14 @@ def _sliced(value: Any, part: slice) -> Any:
     return value[part]
 
 
+def _check_depth() -> None:
+    frames = traceback.walk_stack(sys._getframe(1))
+    if sum("__check_depth__" in frame.f_builtins for frame, _ in frames) > _DEEPEST:
+        raise RuntimeError("maximum recursion depth exceeded: the boards' stack holds about 24 nested calls")
+
+
 # Dunder names, which a class body does not mangle.
-BUILTINS = {"__having__": _having, "__sliced__": _sliced, "__slice__": slice}
+BUILTINS = {"__having__": _having, "__sliced__": _sliced, "__slice__": slice, "__check_depth__": _check_depth}
 
 
 def _call(function: str, *arguments: ast.expr | None) -> ast.Call:
@@ -52,6 +61,14 @@ def _call(function: str, *arguments: ast.expr | None) -> ast.Call:
 
 
 class _Checks(ast.NodeTransformer):
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """Only a function that calls its own name is checked, which keeps the others fast."""
+        called = [call.func for call in ast.walk(node) if isinstance(call, ast.Call)]
+        self.generic_visit(node)
+        if any(node.name in (getattr(name, "id", ""), getattr(name, "attr", "")) for name in called):
+            node.body.insert(0, ast.copy_location(ast.Expr(_call("__check_depth__")), node.body[0]))
+        return node
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
         if node.attr in _SUSPECT and isinstance(node.ctx, ast.Load):
