@@ -1,5 +1,6 @@
 """Whole games on the two firmware images."""
 
+import re
 import subprocess
 import sys
 
@@ -75,6 +76,19 @@ for frame in range(4):
     for i in range(90): gfx.sprite(disc, (i * 197 + frame * 7) % 513, (i * 16 // 3 + frame * 3) % 480 - 64)
     gfx.flip()""")
     assert (counters["missing"], counters["dropped"], studio.late_lines) == (0, 0, 0)
+
+
+def test_the_report_allows_a_doubled_line_twice_the_time(tmp_path):
+    source = """import gfx
+gfx.bundle()
+gfx.screen(320, 240)
+while True:
+    for i in range(256): gfx.sprite(128, i, 100)
+    gfx.flip()"""
+    with EmulatedConsole(write_game(tmp_path, source, {"game/disc": disc(32)})) as chips:
+        chips.step()
+        cycles = re.search(r"core 1: worst line ([\d,]+) cycles of 8,000", chips.report())[1]
+        assert 4000 < int(cycles.replace(",", "")) <= 8000 and chips.faults == []
 
 
 def test_a_console_with_no_game_shows_its_test_card():

@@ -50,6 +50,8 @@ class EmulatedConsole:
         self._at_latch = False
         self._started = False
         self._missed_frames = 0
+        self._band_lines = 8  # of the monitor, in a band of the picture being drawn
+        self._worst_sprite_line = 0
         try:
             self._boot()
         except BaseException:
@@ -153,10 +155,17 @@ class EmulatedConsole:
                 self._vsync = machine.rig.time
             else:
                 machine.rig.run(self._vsync + _VSYNC_TO_LATCH - machine.rig.time)
-                self._latched = self.uplink.picture
+                self._note_latch()
         except (SignalError, ChipFault) as fault:
             self._faults.append(str(fault))
         self._at_latch = not self._at_latch
+
+    def _note_latch(self) -> None:
+        self._worst_sprite_line = max(self._worst_sprite_line, self._bands[1].worst // self._band_lines)
+        self._bands.clear()
+        if (picture := self.uplink.picture) != self._latched:
+            self._latched = picture
+            self._band_lines = 8 << self.machine.read(GAME, "common.mirror.MIRROR").scene.doubled
 
     def _relay_output(self) -> None:
         for printed, text in self._output.feed(self.machine.game.serial.read()):
@@ -176,7 +185,7 @@ class EmulatedConsole:
         """Stops the game."""
         _ = self.picture  # the last one has yet to be scanned, and its lines count too
         late, worst = self.late_lines, [self._lines[core].worst for core in (0, 1)]
-        band_line, work = self._bands[1].worst // 8, self.uplink.longest_frame
+        band_line, work = self._worst_sprite_line, self.uplink.longest_frame
         try:
             heap = f"{self.free_heap():,} bytes"
         except EmulatorError:
