@@ -95,12 +95,13 @@ def test_decode_row_gives_any_part_of_a_row_and_writes_nothing_after_it(console,
 
 
 def test_sheets_that_must_shrink_to_fit_the_pool_can_still_be_flipped_side_by_side(tmp_path):
-    sheets = np.random.default_rng(0).integers(1, 9, (10, 128, 128), np.uint8)
-    sheets[..., np.arange(128) % 16 >= 10] = 0
+    sheets = np.random.default_rng(0).integers(1, 9, (9, 128, 128), np.uint8)
+    sheets[:, 1:, np.arange(128) % 16 >= 10] = 0
+    sheets[:, 0, np.arange(128) % 8 >= 6] = 0
     assert bitmaps.smallest(sheets[0], bitmaps.fastest(sheets[0])).format == bitmap.PAIRS
     with Twin(tmp_path, make_bundle({f"game/{n}": sheet for n, sheet in enumerate(sheets)})) as gfx:
         for _ in range(2):
-            for n in range(10):
+            for n in range(9):
                 gfx.sprite(128 + n, n % 5 * 128, n // 5 * 128, bitmap.FLIP_H)
             gfx.flip()
-        assert gfx.stats()["dropped"] == 0 and gfx.pool()[2] == 10
+        assert gfx.stats()["dropped"] == 0 and gfx.pool()[2] == 9

@@ -211,13 +211,13 @@ def fastest(pixels: Pixels) -> Encoded:
     return runs if runs and runs.is_always_drawn and runs.row_cycles < whole.row_cycles else whole
 
 
-def smallest(pixels: Pixels, quick: Encoded, paired: bool = True) -> Encoded:
+def smallest(pixels: Pixels, quick: Encoded) -> Encoded:
     """The smallest form that is still quick enough to share a line or, failing that, to be drawn at all."""
     forms = [
         quick,
         plain(pixels),
         in_runs(pixels, _FLAT_FOR_SIZE),
-        in_runs(pixels, _FLAT_AMONG_PAIRS, paired=True) if paired else None,
+        in_runs(pixels, _FLAT_AMONG_PAIRS, paired=True),
         dense(pixels),
     ]
     drawable = [form for form in forms if form and form.row_cycles <= _SLOWEST_ROW]
@@ -248,12 +248,15 @@ def _with_twins(images: list[Pixels], forms: list[Encoded]) -> list[Encoded]:
     return forms
 
 
-def _shrunk(images: list[Pixels], forms: list[Encoded], paired: bool) -> dict[int, Encoded]:
-    return {
-        i: _remembered(b"smallest %d" % paired, images[i], partial(smallest, images[i], form, paired))
-        for i, form in enumerate(forms)
-        if len(form.data) > _SMALL
-    }
+def _unpaired(images: list[Pixels], forms: list[Encoded], spare: int) -> list[Encoded]:
+    """Spend spare pages on DENSE where PAIRS is slower, and slower still if flipped or clipped."""
+    forms = list(forms)
+    for i, form in enumerate(forms):
+        other = dense(images[i]) if form.format == bitmap.PAIRS and spare > 0 else None
+        if other and other.row_cycles < form.row_cycles and other.pages - form.pages <= spare:
+            forms[i] = other
+            spare -= other.pages - form.pages
+    return forms
 
 
 def encode_group(images: list[Pixels]) -> list[Encoded]:
@@ -265,20 +268,18 @@ def encode_group(images: list[Pixels]) -> list[Encoded]:
     excess = sum(form.pages for form in chosen) - (limits.POOL_BYTES - _FONT_RESERVE) // limits.PAGE_BYTES
     if excess <= 0:
         return _with_twins(images, chosen)
-
-    def savings_of(forms: dict[int, Encoded]) -> dict[int, int]:
-        return {i: chosen[i].pages - form.pages for i, form in forms.items()}
-
-    shrunk = _shrunk(images, chosen, paired=True)
-    can_fit = sum(savings_of(shrunk).values()) >= excess - _FONT_RESERVE // limits.PAGE_BYTES
-    if can_fit:  # PAIRS is slow when flipped or clipped, so do without it if there is room
-        unpaired = _shrunk(images, chosen, paired=False)
-        if sum(savings_of(unpaired).values()) >= excess:
-            shrunk = unpaired
-    savings = savings_of(shrunk)
-    could_all_show = sum(pixels.size for pixels in images) <= limits.WIDTH * limits.HEIGHT
+    shrunk = {
+        i: _remembered(b"smallest", images[i], partial(smallest, images[i], form))
+        for i, form in enumerate(chosen)
+        if len(form.data) > _SMALL
+    }
+    savings = {i: chosen[i].pages - form.pages for i, form in shrunk.items()}
+    can_fit = sum(savings.values()) >= excess - _FONT_RESERVE // limits.PAGE_BYTES
+    is_crowd = (
+        sum(pixels.size for pixels in images) <= limits.WIDTH * limits.HEIGHT
+    )  # it could all be on screen
     for i in sorted(savings, key=savings.__getitem__, reverse=True):
-        if excess > 0 and (can_fit or could_all_show or len(chosen[i].data) >= _LARGE):
+        if excess > 0 and (can_fit or is_crowd or len(chosen[i].data) >= _LARGE):
             chosen[i] = shrunk[i]
             excess -= savings[i]
-    return chosen
+    return _unpaired(images, chosen, -excess)
