@@ -31,7 +31,8 @@ def main(options: Namespace) -> int:
     except OSError as error:
         raise TwinbeamError(f"{error.filename}: {error.strerror}") from None
     failed = any(finding.verdict is Verdict.FAILURE for finding in findings)
-    print(
-        f"{folder} will not run on the boards." if failed else f"{folder} fits and compiles for the boards."
-    )
+    if failed:
+        print(f"{folder} will not run on the boards.")
+    else:
+        print(f"{folder} fits and compiles for the boards. `twinbeam emulate` measures its heap and time.")
     return int(failed)
