@@ -4,6 +4,7 @@ import numpy as np
 from games import assert_same_picture, make_game, random_bitmap, random_bundle
 
 from twinbeam.bench.art import disc
+from twinbeam.bench.studio import Studio
 from twinbeam.paths import BUNDLES
 from twinbeam.simulator.console import Console
 
@@ -116,9 +117,9 @@ def test_a_tour_of_the_blitter_framebuf_and_scene_equals_the_simulator(on_chips,
     play_both(on_chips, make_game(tmp_path, TOUR, random_bundle(0)), [0] * 8, capsys)
 
 
-def test_a_keyed_blit_is_five_times_faster_than_framebufs(open_studio):
+def test_a_keyed_blit_is_five_times_faster_than_framebufs():
     images = {"game/disc": disc(16), "game/holes": random_bitmap(np.random.default_rng(0), 16, 16, "noise")}
-    with open_studio(images) as studio:
+    with Studio(images) as studio:
         studio.game.exec("""
 import canvas, framebuf
 def cycles(target, call, source, count):

@@ -74,6 +74,9 @@ def boot_from_uf2(chip: Chip, runs: dict[int, bytearray]) -> None:
         for start in range(0, len(data), flash_map.SECTOR):
             sector = bytes(data[start : start + flash_map.SECTOR]).ljust(flash_map.SECTOR, b"\xff")
             chip.write_flash((offset + start) % chip.board.flash_size, sector)
+    own = read_uf2(chip.board.uf2)[0] if chip.board.uf2 else b""
+    if chip.read_flash(0, len(own)) != own:
+        chip.set_real_time()  # Where another build keeps its kernels, we do not know.
     chip.reset()
 
 
