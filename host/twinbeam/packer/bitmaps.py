@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from twinbeam.paths import FIRMWARE
 
 Pixels = NDArray[np.uint8]
 Run = tuple[int, bool, bytes]  # the transparent pixels before it, whether it is flat, its pixels
+Part = TypeVar("Part")
 
 # The length from which a stretch of one colour is worth a run of its own.
 _FLAT_FOR_SPEED = 96
@@ -104,18 +106,27 @@ def _pairs(piece: bytes) -> "array[int]":
     return array("H", piece + piece[-1:] * (len(piece) & 1))
 
 
-def _share_pair_tables(rows: dict[bytes, list[Run]]) -> list[tuple[dict[int, int], list[bytes]]]:
-    """Each table of codes by pair, with its rows. A new one starts when a row would overfill it."""
-    groups: list[tuple[dict[int, int], list[bytes]]] = []
-    for line, runs in rows.items():
-        pairs = dict.fromkeys(pair for _, is_flat, piece in runs if not is_flat for pair in _pairs(piece))
+def _share_pair_tables(parts: dict[Part, list[int]]) -> list[tuple[dict[int, int], list[Part]]] | None:
+    """Each table of codes by pair, with its rows or stripes. A new one starts when a part would overfill it.
+
+    None if one part alone has too many pairs.
+    """
+    groups: list[tuple[dict[int, int], list[Part]]] = []
+    for part, values in parts.items():
+        pairs = dict.fromkeys(values)
+        if len(pairs) > bitmap.MAX_PAIRS:
+            return None
         if not groups or len(groups[-1][0].keys() | pairs.keys()) > bitmap.MAX_PAIRS:
             groups.append(({}, []))
         table, members = groups[-1]
         for pair in pairs:
             table.setdefault(pair, len(table))
-        members.append(line)
+        members.append(part)
     return groups
+
+
+def _pairs_in(runs: list[Run]) -> list[int]:
+    return [pair for _, is_flat, piece in runs if not is_flat for pair in _pairs(piece)]
 
 
 def _stored_row(runs: list[Run], codes: dict[int, int] | None) -> bytearray:
@@ -143,10 +154,11 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     if any(len(runs) > _MOST_RUNS for runs in rows.values()):
         return None
 
+    groups = _share_pair_tables({line: _pairs_in(runs) if paired else [] for line, runs in rows.items()})
+    if groups is None:
+        return None
     data, starts = bytearray(2 * height), {}
-    for table, members in _share_pair_tables(rows) if paired else [({}, list(rows))]:
-        if len(table) > bitmap.MAX_PAIRS:
-            return None
+    for table, members in groups:
         table_start = len(data)
         data += array("H", table).tobytes()
         for line in members:
@@ -176,20 +188,17 @@ def dense(pixels: Pixels) -> Encoded | None:
     if pixels.size > 2 * limits.POOL_BYTES:
         return None
     pairs = np.pad(pixels, ((0, 0), (0, width & 1))).view("<u2")
-    stripes = [pairs[top : top + bitmap.STRIPE] for top in range(0, height, bitmap.STRIPE)]
-    words, table, codes = [0] * (1 + len(stripes)), dict[int, int](), bytearray()
-    for number, stripe in enumerate(stripes, 1):
-        values = stripe.ravel().tolist()
-        if len(table.keys() | values) > bitmap.MAX_PAIRS:
-            words += table
-            table = {}
-        words[number] = len(words)
-        for pair in dict.fromkeys(values):
-            table.setdefault(pair, len(table))
-        if len(table) > bitmap.MAX_PAIRS:
-            return None
-        codes += bytes(map(table.__getitem__, values))
-    words += table
+    parts = np.split(pairs, range(bitmap.STRIPE, height, bitmap.STRIPE))
+    stripes = {number: part.ravel().tolist() for number, part in enumerate(parts, 1)}
+    groups = _share_pair_tables(stripes)
+    if groups is None:
+        return None
+    words, codes = [0] * (1 + len(stripes)), bytearray()
+    for table, members in groups:
+        for number in members:
+            words[number] = len(words)
+            codes += bytes(map(table.__getitem__, stripes[number]))
+        words += table
     words[0] = len(words)
     if 2 * len(words) + len(codes) > limits.POOL_BYTES:
         return None
@@ -248,12 +257,18 @@ def _with_twins(images: list[Pixels], forms: list[Encoded]) -> list[Encoded]:
     return forms
 
 
+def _dense_or(pixels: Pixels, form: Encoded) -> Encoded:
+    return dense(pixels) or form
+
+
 def _unpaired(images: list[Pixels], forms: list[Encoded], spare: int) -> list[Encoded]:
     """Spend spare pages on DENSE where PAIRS is slower, and slower still if flipped or clipped."""
     forms = list(forms)
     for i, form in enumerate(forms):
-        other = dense(images[i]) if form.format == bitmap.PAIRS and spare > 0 else None
-        if other and other.row_cycles < form.row_cycles and other.pages - form.pages <= spare:
+        if form.format != bitmap.PAIRS or spare <= 0:
+            continue
+        other = _remembered(b"dense", images[i], partial(_dense_or, images[i], form))
+        if other.row_cycles < form.row_cycles and other.pages - form.pages <= spare:
             forms[i] = other
             spare -= other.pages - form.pages
     return forms
