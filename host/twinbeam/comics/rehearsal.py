@@ -119,13 +119,14 @@ class Rehearsal:
             return Found(comic, options, "")
 
     def _cast(self, sequence: Table, options: Table) -> frozenset[tuple[str, int]]:
+        layers = [layer for panel in sequence["panels"] for layer in panel.get("layers") or ()]
+        return frozenset(edition for layer in layers for edition in self.editions(layer, options))
+
+    def editions(self, layer: Table, options: Table) -> list[tuple[str, int]]:
+        """The path and the colour key of each of a layer's frames."""
         resolve, key_of = self.library("sources").resolve, self.library("stage").key_of
-        return frozenset(
-            (resolve(options, "image", name), key_of(layer))
-            for panel in sequence["panels"]
-            for layer in panel.get("layers") or ()
-            for name in layer.get("images") or filter(None, [layer.get("image")])
-        )
+        names = layer.get("images") or filter(None, [layer.get("image")])
+        return [(resolve(options, "image", name), key_of(layer)) for name in names]
 
     def _wait_out_of_turn(self) -> None:
         self._waits += 1

@@ -54,7 +54,7 @@ def _text_bytes(rehearsal: Rehearsal, comic: Table, panel: Table) -> int:
 
 
 def _plans(rehearsal: Rehearsal, found: Found, script: Script) -> Iterator[SequencePlan]:
-    resolve, key_of = rehearsal.library("sources").resolve, rehearsal.library("stage").key_of
+    resolve = rehearsal.library("sources").resolve
     viewport = rehearsal.library("layout").viewport_of(found.data)
     for number, sequence in enumerate(found.data["sequences"], 1):
         layout, panels = rehearsal.library("layout").Layout(sequence, viewport), []
@@ -65,11 +65,7 @@ def _plans(rehearsal: Rehearsal, found: Found, script: Script) -> Iterator[Seque
         for panel, start, size in zip(sequence["panels"], layout.starts, layout.sizes, strict=True):
             layers = panel.get("layers") or []
             tables += layers
-            names = [layer.get("images") or filter(None, [layer.get("image")]) for layer in layers]
-            editions = [
-                [(resolve(found.options, "image", name), key_of(layer)) for name in frames]
-                for layer, frames in zip(layers, names, strict=True)
-            ]
+            editions = [rehearsal.editions(layer, found.options) for layer in layers]
             back = None
             if editions and len(editions[0]) == 1 and not editions[0][0][1] and not panel.get("effect"):
                 back = editions[0][0], round(layers[0].get("x") or 0), round(layers[0].get("y") or 0)
