@@ -3,7 +3,7 @@
 import functools
 from pathlib import Path
 
-from twinbeam.paths import FIRMWARE
+from twinbeam.paths import FIRMWARE, module_name
 
 GAME = "game"
 VIDEO = "video"
@@ -18,11 +18,7 @@ _SIMULATED_HAL = Path(__file__).resolve().parent / "simulator" / "hal"
 @functools.cache
 def modules_in(folder: Path, package: str = "") -> dict[str, Path]:
     """The Python files under one of the firmware's folders, by dotted name."""
-    prefix = (package,) if package else ()
-    return {
-        ".".join(prefix + path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
-        for path in sorted(folder.rglob("*.py"))
-    }
+    return {module_name(package / path.relative_to(folder)): path for path in sorted(folder.rglob("*.py"))}
 
 
 def public_sources() -> dict[str, Path]:

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import platformdirs
 
@@ -24,3 +24,8 @@ def _users_cache() -> Path:
 def cache_dir() -> Path:
     """The folder for whatever can be downloaded or built again."""
     return Path(os.environ.get("TWINBEAM_CACHE") or _users_cache())
+
+
+def module_name(file: PurePath) -> str:
+    """The dotted name of a Python file, given its path from where imports start."""
+    return ".".join(file.with_suffix("").parts).removesuffix(".__init__")

@@ -11,6 +11,7 @@ from twinbeam.packer.bundle import PackedBundle, pack_bundle
 from twinbeam.packer.code import pack_code
 from twinbeam.packer.files import game_files
 from twinbeam.packer.image import read_art
+from twinbeam.paths import module_name
 
 
 class Verdict(Enum):
@@ -35,11 +36,7 @@ class Subject:
     def __init__(self, folder: Path, flash_bytes: int = flash_map.PICO_FLASH_BYTES) -> None:
         self.folder = folder
         self.flash_bytes = flash_bytes
-        self.modules = {
-            ".".join(name.with_suffix("").parts).removesuffix(".__init__"): name
-            for name in game_files(folder)
-            if name.suffix == ".py"
-        }
+        self.modules = {module_name(name): name for name in game_files(folder) if name.suffix == ".py"}
         self.bundle: Bundle | None = None
         self.packed: PackedBundle | None = None
         self.refusal = ""

@@ -18,6 +18,7 @@ from twinbeam.errors import GameCrashed
 from twinbeam.packer.bundle import PackedBundle
 from twinbeam.packer.files import game_files
 from twinbeam.packer.image import GameImage
+from twinbeam.paths import module_name
 from twinbeam.simulator.console import Console
 from twinbeam.simulator.watchdog import NeverFlips
 
@@ -62,7 +63,7 @@ class Rehearsal:
             while console.frame < _FRAMES and console.step(self._buttons()):
                 pass
         sources = {
-            ".".join(name.with_suffix("").parts).removesuffix(".__init__"): (folder / name).read_bytes()
+            module_name(name): (folder / name).read_bytes()
             for name in game_files(folder)
             if name.suffix == ".py"
         }

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from twinbeam.paths import FIRMWARE
+from twinbeam.paths import FIRMWARE, module_name
 
 from . import KernelError, assembly, layout
 
@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("--root", type=Path, default=FIRMWARE, help="the folder that holds the modules")
     arguments = parser.parse_args()
     sources = {
-        ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): path
+        module_name(path.relative_to(root)): path
         for root in (arguments.root, arguments.root / "api", arguments.root / "lib")
         for path in sorted(root.rglob("*.py"))
     }

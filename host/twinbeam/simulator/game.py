@@ -12,6 +12,7 @@ from twinbeam.compiler.importer import Importer
 from twinbeam.errors import GameCrashed
 from twinbeam.packer.code import name_on_board
 from twinbeam.packer.files import game_files
+from twinbeam.paths import module_name
 from twinbeam.simulator import dialect
 from twinbeam.simulator.stdlib import StandardLibrary
 from twinbeam.simulator.stdlib.files import MOUNT_POINT
@@ -36,11 +37,7 @@ class _GameImporter(Importer):
 
     def _modules_in(self, root: PurePosixPath) -> dict[str, Path]:
         names = [name for name in self._files if name.suffix == ".py" and name.is_relative_to(root)]
-        return {
-            ".".join(name.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): self._folder
-            / name
-            for name in names
-        }
+        return {module_name(name.relative_to(root)): self._folder / name for name in names}
 
     def load(self, name: str) -> Any:
         if name not in self.modules:
