@@ -4,7 +4,7 @@ from common.sound import PHASE_BITS, PREFIX, RATE, TICKS_A_SECOND, WAVES
 from hal import game_sound, heap
 from kernel import view
 from rp2_game import library, mixer
-from rp2_game.checks import wrong_type
+from rp2_game.checks import number_within, wrong_type
 from rp2_game.library import ASSETS
 from rp2_game.synth import UNITY
 
@@ -91,10 +91,7 @@ def _start() -> None:
 
 
 def _whole(name: str, value: float, scale: int, low: int, high: int) -> int:
-    if not (isinstance(value, int) or isinstance(value, float) or isinstance(value, bool)):
-        raise wrong_type(name, "a number", value)
-    if not low <= value <= high:
-        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+    number_within(name, value, low, high)
     return round(value * scale)
 
 

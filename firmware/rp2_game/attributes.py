@@ -9,7 +9,7 @@ from common.bitmap import FLIP_H, FLIP_V
 from kernel import Bytes, address, inline, kernel, lsr, routine, shortcut
 from rp2_game import animator, bodies
 from rp2_game.bodies import FRACTION, MAX_POSITION, MAX_SPEED, Body
-from rp2_game.checks import within, wrong_type
+from rp2_game.checks import decline, number_within, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -225,11 +225,7 @@ def write(which: int, at: int, value: int) -> bool:
     return False
 
 
-def _decline(*values: object) -> bool:
-    return True
-
-
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def write_box(at: int, x: int, y: int, width: int, height: int) -> bool:
     if max(max(abs(x), abs(y)), max(width, height)) > _LARGEST_BOX or min(width, height) < 1:
         return True
@@ -284,13 +280,8 @@ def spawn(groups: int, numbers: Bytes) -> int:
 
 def check(name: str, which: int, value: "Any") -> None:
     """Word the error, if there is one, for a value that a kernel has refused."""
-    low, high = lowest(which), highest(which)
-    if which > BOUNCE:
-        within(name, value, low, high)
-    elif not isinstance(value, (int, bool, float)):
-        raise wrong_type(name, "a number", value)
-    elif not low <= value <= high:
-        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+    in_range = within if which > BOUNCE else number_within
+    in_range(name, value, lowest(which), highest(which))
 
 
 def refuse(which: int, actor: object, value: object) -> None:

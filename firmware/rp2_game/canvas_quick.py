@@ -5,7 +5,7 @@ from kernel import Rounded, address, kernel, shortcut
 from rp2_game import canvas_blit as blits
 from rp2_game import canvas_shapes as shapes
 from rp2_game import canvas_store as store
-from rp2_game.checks import FAR
+from rp2_game.checks import FAR, decline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,39 +34,35 @@ def first_try(fast: "Any", takes_bitmap: bool = False) -> "Callable[[_F], _F]":
     return lambda method: _Method(fast, method, takes_bitmap)  # type: ignore[return-value]
 
 
-def _decline(*arguments: object, **keywords: object) -> bool:
-    return True
-
-
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def quick_sprite(id: int, source: int, x: Rounded, y: Rounded, flags: int = 0) -> bool:
     return source == id or blits.blit(id, source, x, y, blits.COPY, 0, flags & (FLIP_H | FLIP_V))
 
 
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def quick_blit(
     id: int, source: int, x: Rounded, y: Rounded, op: int = blits.COPY, key: int = blits.NO_KEY
 ) -> bool:
     return blits.blit(id, source, x, y, op, key, 0)
 
 
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def quick_fill(
     id: int, index: int, x: Rounded = 0, y: Rounded = 0, w: Rounded = FAR, h: Rounded = FAR
 ) -> bool:
     return shapes.fill(id, index, x, y, w, h)
 
 
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def quick_plot(id: int, x: Rounded, y: Rounded, index: int) -> bool:
     return shapes.fill(id, index, x, y, 1, 1)
 
 
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def quick_line(id: int, x0: Rounded, y0: Rounded, x1: Rounded, y1: Rounded, index: int) -> bool:
     return shapes.line(id, x0, y0, x1, y1, index)
 
 
-@kernel(otherwise=_decline)
+@kernel(otherwise=decline)
 def quick_pixel(id: int, x: Rounded, y: Rounded) -> int:
     return shapes.read_pixel(id, x, y) if address(store.find(id)) else -1

@@ -17,6 +17,18 @@ def within(name: str, value: int, low: int, high: int) -> None:
         raise ValueError(f"{name} must be from {low} to {high}, not {value}")
 
 
+def number_within(name: str, value: float, low: int, high: int) -> None:
+    if not (isinstance(value, int) or isinstance(value, float) or isinstance(value, bool)):
+        raise wrong_type(name, "a number", value)
+    if not low <= value <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+
+
+def decline(*arguments: object, **keywords: object) -> bool:
+    """The `otherwise` of kernels whose True sends the call on to Python."""
+    return True
+
+
 def refuse_ints(*values: int) -> None:
     """The `otherwise` of kernels that take a game's ints as they come."""
     for value in values:
