@@ -54,9 +54,8 @@ def make():
     global lighthouse
     phy.edges(phy.LEFT | phy.RIGHT)
     [lighthouse] = stand(phy.Actor, "landmarks/lighthouse", group=LIGHTHOUSE, box=(0, 0, 88, 216))
-    lanterns.extend(
-        stand(Lantern, "game/lantern", group=LANTERNS, box=(8, -200, 16, 272))
-    )  # too tall to jump over
+    # A lantern's box is too tall to jump over.
+    lanterns.extend(stand(Lantern, "game/lantern", group=LANTERNS, box=(8, -200, 16, 272)))
     stand(phy.Actor, "game/mushroom", group=MUSHROOMS, box=(6, 10, 36, 16))
     embers.extend(stand(phy.Actor, "game/ember", group=EMBERS, box=(-4, 0, 26, 28)))
     walker = {"group": FOES, "box": (7, 9, 24, 18), "gravity": 1, "patrols": True}

@@ -123,7 +123,7 @@ def _any_rows(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: i
 
 @routine
 def _whole_rows_of_runs(table: Ptr16, step: int) -> None:
-    """The usual sprite, which then needs few enough registers to be twice as quick."""
+    """The usual sprite, which is quicker without the clipping of each run."""
     to = pen.at(PEN.left, PEN.top)
     for _ in range(PEN.bottom - PEN.top):
         bitmap.overlay_runs(RUNS, table, 0, 0, to, Ptr8(0), False)
