@@ -96,7 +96,8 @@ def test_an_error_points_at_the_games_line(tmp_path, call, message):
     assert lines[-1] == message
 
 
-def test_mypy_checks_a_game(tmp_path):
+@pytest.mark.parametrize("folders", ["", str(FIRMWARE / "api")], ids=["as installed", "the checkout's"])
+def test_mypy_checks_a_game(tmp_path, folders):
     source = """\
         import gfx, pad
         ok, message = gfx.bundle()
@@ -107,8 +108,7 @@ def test_mypy_checks_a_game(tmp_path):
         gfx.camera(0)
         gfx.flip()
     """
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--no-site-packages", "main.py"]
-    folders = f"{FIRMWARE / 'api'}"
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "main.py"]
     run = subprocess.run(
         command, cwd=make_game(tmp_path, source), env={"MYPYPATH": folders}, capture_output=True, text=True
     )
