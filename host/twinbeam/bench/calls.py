@@ -1,67 +1,113 @@
 """Every public call, small and large, timed in the simulator and on the emulated game chip."""
 
+import statistics
 import tempfile
-import timeit
+import textwrap
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from twinbeam.bench.art import write_game
-from twinbeam.bench.call_list import CALLS, FLIPS, IMAGES, SETUP, Call
+import numpy as np
+from PIL import Image
+
+from twinbeam.bench.art import bundle_of, disc, write_game
+from twinbeam.bench.call_list import FLIPS, GFX, IMAGES, SETUP, Call, Suite
 from twinbeam.bench.figure import Figure
-from twinbeam.bench.studio import Studio
+from twinbeam.bench.studio import PRELUDE, Studio
 from twinbeam.common import clock
+from twinbeam.packer.code import pack_code
+from twinbeam.packer.image import pack_game
 from twinbeam.simulator.console import Console
 
-_REPEATS = 8
 _LIMIT = clock.FRAME_CYCLES // 10
+# Its names are globals, so that each call can use what the earlier ones made.
 _TIMER = """
-def timed():
-    start = time.ticks_us()
-    for _ in range({repeats}): {call}
-    return time.ticks_diff(time.ticks_us(), start)
+gc.collect()
+times = []
+for _ in range({call.repeats}):
+{before}
+    start = now()
+    {call.source}
+    end = now()
+    times.append(end - start)
+"""
+# In the simulator a call that flips has to run in the game's own thread.
+_JOBS = """
+jobs = []
+while True:
+    gfx.flip()
+    while jobs:
+        jobs[0]()
+        jobs.pop()
 """
 
 
-def _chip_cycles(studio: Studio, call: Call) -> int:
-    source = (
-        _TIMER.format(repeats=_REPEATS, call=call.source) + f"{call.before}\ngc.collect(); print(timed())"
-    )
-    if call.ends_frame:
-        source += "; gfx.flip()"
-    return int(studio.game.exec(source)) * (clock.SYSTEM_HZ // 1_000_000) // _REPEATS
+def _timer(call: Call) -> str:
+    return _TIMER.format(call=call, before=textwrap.indent(call.before, "    "))
 
 
-def on_the_chip() -> Iterator[Figure]:
-    """With bus and flash waits, a cold first call among the eight, and the look-up of the names."""
-    with Studio(IMAGES) as studio:
-        studio.game.exec(SETUP)
-        loop = _chip_cycles(studio, Call("pass"))
-        submit = studio.game.watch("rp2_game_frame__submit_fast")
-        for picture, source in FLIPS.items():
-            studio.game.exec(source)
-            submit.clear()
-            studio.game.exec("gfx.flip()")
+def _name(call: Call) -> str:
+    return f"{call.source}: {call.note}" if call.note else call.source
+
+
+@contextmanager
+def _game(suite: Suite) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        game = write_game(Path(name), PRELUDE + SETUP + suite.setup + _JOBS, IMAGES)
+        for folder in ("sounds", "images"):
+            (game / folder).mkdir()
+        (game / "sounds/theme.notes").write_text("lead: [c4 e g c5]x50\nbass: [c3 g2]x100\n")
+        colours = np.pad(bundle_of({}).palettes[0].rgb, ((0, 0), (0, 1)), constant_values=255)
+        colours[0] = 0
+        Image.fromarray(colours[disc(128) // 2]).save(game / "images/disc.png")
+        Image.fromarray(colours[1 + np.indices((320, 320)).sum(0) // 16]).save(game / "images/sky.png")
+        yield game
+
+
+def _chip_cycles(studio: Studio, call: Call) -> list[int]:
+    microseconds = studio.game.exec(_timer(call) + "print(*times)").split()
+    return [int(each) * (clock.SYSTEM_HZ // 1_000_000) for each in microseconds]
+
+
+def _flips(studio: Studio) -> Iterator[Figure]:
+    submit = studio.game.watch("rp2_game_frame__submit_fast")
+    for picture, source in FLIPS.items():
+        studio.game.exec(source)
+        submit.clear()
+        studio.game.exec("gfx.flip()")
+        yield Figure(f"gfx.flip()'s own work for {picture}", submit[0].own_total, "cycles", at_most=_LIMIT)
+
+
+def on_the_chip(suite: Suite) -> Iterator[Figure]:
+    """With bus and flash waits, interrupts, the look-up of the names, and a cold first call."""
+    with _game(suite) as game, Studio(pack_game(game, pack_code(game))) as studio:
+        studio.game.exec("now = time.ticks_us" + SETUP + suite.setup)
+        cold, *warm = _chip_cycles(studio, Call("pass", repeats=32))
+        if suite is GFX:
+            yield from _flips(studio)
+        for call in suite.calls:
+            first, *others = _chip_cycles(studio, call)
+            cycles = [first - cold, *(each - round(statistics.mean(warm)) for each in others)]
             yield Figure(
-                f"gfx.flip()'s own work for {picture}", submit[0].own_total, "cycles", at_most=_LIMIT
+                _name(call),
+                statistics.mean(cycles),
+                "cycles",
+                at_most=_LIMIT if call.in_frames else None,
+                worst=max(cycles) if call.repeats > 1 else None,
             )
-        for call in CALLS:
-            limit = _LIMIT if call.in_frames else None
-            yield Figure(call.source, _chip_cycles(studio, call) - loop, "cycles", at_most=limit)
 
 
-def in_the_simulator() -> Iterator[Figure]:
-    game = f"import gfx, time\nfrom array import array\ngfx.bundle()\n{SETUP}\nwhile True: gfx.flip()"
-    with tempfile.TemporaryDirectory() as folder, Console(write_game(Path(folder), game, IMAGES)) as console:
-        console.step()
-        names: dict[str, Any] = console.variables
-        for call in CALLS:
-            rounds = []
-            exec(call.before, names)
-            for _ in range(5):
-                rounds.append(timeit.timeit(call.source, number=_REPEATS, globals=names | _TIMEIT_NEEDS))
+def in_the_simulator(suite: Suite) -> Iterator[Figure]:
+    """The median, since a kernel's first call compiles it."""
+    with _game(suite) as game, Console(game) as console:
+        while "jobs" not in console.variables:
+            console.step()
+        names = console.variables
+        names["now"] = time.perf_counter
+        for call in suite.calls:
+            names["jobs"].append(partial(exec, _timer(call), names))
+            while names["jobs"]:
                 console.step()
-            yield Figure(call.source, min(rounds) / _REPEATS * 1e6, "us")
-
-
-_TIMEIT_NEEDS: dict[str, Any] = {"__builtins__": __builtins__}
+            yield Figure(_name(call), statistics.median(names["times"]) * 1e6, "us")

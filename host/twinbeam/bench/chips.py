@@ -8,7 +8,6 @@ from twinbeam.bench.studio import Studio
 from twinbeam.common import clock, limits
 
 DISC_TARGETS = dict(zip(DISC_SIDES, (574, 1386, 3689, 37059), strict=True))
-_COPIES = 16
 _FLIP_H = 1
 
 _CALL_TIMER = """
@@ -37,8 +36,9 @@ def swarm(frame):
 
 def disc_cycles(studio: Studio, name: str, side: int, flags: int) -> int:
     """All of core 1's work in the bands that a disc crosses, at an odd x and the y that crosses most."""
-    studio.show(f"for i in range({_COPIES}): gfx.sprite(gfx.id('{name}'), 1 + i * 30, 20, {flags})")
-    return sum(studio.band_cycles("rp2_game_bands___draw_entries", 20, side)) // _COPIES
+    copies = 16 if side < 128 else 8  # their lines have time for these, flipped too
+    studio.show_whole(f"for i in range({copies}): gfx.sprite(gfx.id('{name}'), 1 + i * 30, 20, {flags})")
+    return sum(studio.band_cycles("rp2_game_bands___draw_entries", 20, side)) // copies
 
 
 def sprite_call_cycles(studio: Studio) -> list[int]:
@@ -59,22 +59,26 @@ def without_bus_waits() -> Iterator[Figure]:
                 yield Figure(f"{side}x{side} disc, {how}", flipped, "cycles", at_most=plain * 3 // 2)
         local, dotted = sprite_call_cycles(studio)
         yield Figure("sprite(id, x, y) by a local name", local, "cycles", at_most=460)
-        yield Figure("gfx.sprite(id, x, y), with both name look-ups", dotted, "cycles")
+        yield Figure("gfx.sprite(id, x, y), with both name look-ups", dotted, "cycles", at_most=460)
 
 
-def most_drawn(studio: Studio, call: str) -> int:
-    """The largest `n` for which `call` for each `i` below it drops nothing, shown with no late line."""
+def most_drawn(studio: Studio, call: str, pictures: int = 1) -> int:
+    """The largest `n` for which `call` for each `i` below it loses nothing, shown with no late line.
+
+    `t` counts the pictures, in which the tiles scroll.
+    """
 
     def fits(count: int) -> bool:
-        return not studio.show(f"n = {count}\nfor i in range(n): {call}")["dropped"]
+        source = f"gfx.camera(3 * t + 3, t + 5)\nfor i in range(n): {call}"
+        return not any(any(studio.show(f"n, t = {count}, {t}\n{source}").values()) for t in range(pictures))
 
     low, high = 1, limits.MAX_ENTRIES + 1
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if fits(middle) else (low, middle)
-    fits(low)
+    whole = fits(low)
     studio.run_frames(1)
-    return 0 if studio.late_lines else low
+    return low if whole and not studio.late_lines else 0
 
 
 def console_share(studio: Studio) -> float:
@@ -88,18 +92,16 @@ def console_share(studio: Studio) -> float:
     return 100 * (cores[0].total() / 2 - drawing) / clock.FRAME_CYCLES
 
 
-def video_line(studio: Studio) -> int:
-    """The slowest line to draw, and the mean of the interrupt that each line takes."""
-    studio.show("""
+def video_lines(studio: Studio) -> list[int]:
+    """Each core's slowest line from start to end, with the interrupts that it takes meanwhile."""
+    studio.show_whole("""
 for i in range(1, 256): gfx.effect(i, gfx.ADDITIVE if i <= 32 else gfx.BEHIND if i <= 64 else i % 3 * 2 or 1)
 gfx.camera(3, 5)
 for y in range(0, 480, 60): gfx.sprite(gfx.id("veil/veil"), 0, y)""")
     studio.run_frames(0.2)
-    lines, interrupts = map(
-        studio.video.watch, ("rp3_video_compositor__draw_line", "hal_video_link__on_line")
-    )
+    lines = studio.video.watch("rp3_video_raster__draw_next")
     studio.run_frames(1)
-    return max(lines[0].own_worst, lines[1].own_worst) + interrupts[1].total // interrupts[1].calls
+    return [lines[core].worst for core in (0, 1)]
 
 
 def studio_with_bus_waits() -> Studio:
@@ -116,9 +118,18 @@ def with_bus_waits() -> Iterator[Figure]:
         ):
             count = most_drawn(studio, f"gfx.sprite(gfx.id('{name}'), i * 622 // n | 1, 100, {flags})")
             yield Figure(f"{what} on the same lines", count, "sprites", at_least=80 * 2 // 3 if flags else 80)
-        count = most_drawn(studio, "gfx.sprite(gfx.id('game/disc128'), i * 510 // n | 1, 100)")
-        yield Figure("128x128 discs on the same lines", count, "sprites", at_least=26)
-        count = most_drawn(studio, "gfx.sprite(gfx.id('game/disc128'), i * 197 % 510, i * 480 // n - 64)")
-        yield Figure("128x128 discs spread over the screen", count, "sprites", at_least=90)
+        for what, name, x, flags, target in (
+            ("128x128 discs", "game/disc128", "i * 510 // n | 1", 0, 26),
+            ("128x128 discs, some across the sides,", "game/disc128", "i * 760 // n - 125 | 1", 0, 26),
+            ("flipped 128x128 discs without mirror images", "large/disc128", "i * 510 // n | 1", _FLIP_H, 17),
+        ):
+            count = most_drawn(studio, f"gfx.sprite(gfx.id('{name}'), {x}, 100, {flags})")
+            yield Figure(f"{what} on the same lines", count, "sprites", at_least=target)
+        # No more than 78 fit wholly on the screen with 26 on a line, so some hang over its top and bottom.
+        moving = "gfx.sprite(gfx.id('game/disc128'), (i * 197 + 3 * t) % 510, (i * 480 // n + t) % 480 - 64)"
+        yield Figure(
+            "128x128 discs moving over the screen", most_drawn(studio, moving, 4), "sprites", at_least=90
+        )
         yield Figure("the console's share of core 0 with 256 sprites", console_share(studio), "%", at_most=5)
-        yield Figure("the video chip's worst line", video_line(studio), "cycles", at_most=12000)
+        for core, cycles in enumerate(video_lines(studio)):
+            yield Figure(f"the video chip's worst line on core {core}", cycles, "cycles", at_most=12000)

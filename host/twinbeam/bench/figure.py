@@ -14,10 +14,11 @@ class Figure:
     unit: str
     at_most: float | None = None
     at_least: float | None = None
+    worst: float | None = None  # where `value` is a mean; `at_most` holds for this
 
     @property
     def met(self) -> bool:
-        too_high = self.at_most is not None and self.value > self.at_most
+        too_high = self.at_most is not None and (self.worst or self.value) > self.at_most
         return not too_high and not (self.at_least is not None and self.value < self.at_least)
 
 
@@ -30,7 +31,11 @@ def print_table(title: str, figures: Iterable[Figure]) -> None:
     for figure in figures:
         bounds = (("<=", figure.at_most), (">=", figure.at_least))
         target = " ".join(f"{sign} {_number(bound)}" for sign, bound in bounds if bound is not None)
+        worst = f", at worst {_number(figure.worst)}" if figure.worst else ""
         table.add_row(
-            figure.name, f"{_number(figure.value)} {figure.unit}", target, "" if figure.met else "short"
+            figure.name,
+            f"{_number(figure.value)} {figure.unit}{worst}",
+            target,
+            "" if figure.met else "short",
         )
-    Console(width=130, markup=False, highlight=False).print(table, "")
+    Console(width=150, markup=False, highlight=False).print(table, "")

@@ -137,5 +137,8 @@ def figures() -> Iterator[Figure]:
         }
         if find_spec("pyxel"):  # the `bench` extra
             painters["Pyxel"] = _pyxel()
-        for name, rate in _race(painters).items():
-            yield Figure(name, rate, "frames a second", at_least=1000 if name == "the simulator" else None)
+        rates = _race(painters)
+    own = rates.pop("the simulator")
+    yield Figure("the simulator", own, "frames a second", at_least=1000)
+    for name, rate in rates.items():
+        yield Figure(name, rate, "frames a second", at_most=own)

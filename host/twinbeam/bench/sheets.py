@@ -23,7 +23,7 @@ ids = [gfx.id("game/%03d" % n) for n in range({count})]
 while True:
     before = gfx.stats()
     for n, id in enumerate(ids):
-        gfx.sprite(id, n % {across} * {side}, n * (480 - {side}) // {count})
+        gfx.sprite(id, {place})
     gfx.flip()
     after = gfx.stats()
     lost = after["missing"] + after["dropped"] - before["missing"] - before["dropped"]
@@ -41,10 +41,9 @@ def _pieces(path: Path, side: int) -> Iterator[Pixels]:
             yield np.searchsorted(used, piece).astype(np.uint8)
 
 
-def _write(folder: Path, pieces: list[Pixels], count: int, side: int) -> Path:
+def _write(folder: Path, pieces: list[Pixels], count: int, place: str) -> Path:
     images = {f"game/{n:03}": pieces[n % len(pieces)] for n in range(count)}
-    source = _GAME.format(count=count, side=side, across=limits.WIDTH // side)
-    return write_game(folder / f"{side}_{count}", source, images)
+    return write_game(folder / str(count), _GAME.format(count=count, place=place), images)
 
 
 def _shows_all(game: Path) -> bool:
@@ -54,21 +53,32 @@ def _shows_all(game: Path) -> bool:
         return not console.variables["lost"]
 
 
+def _most(pieces: list[Pixels], place: str) -> int:
+    """The simulator finds the most that it shows whole; the emulated chips must then show it, on time."""
+    with tempfile.TemporaryDirectory() as folder:
+        low, high = 0, min(limits.MAX_ENTRIES, 400 * 1024 // pieces[0].size) + 1
+        while high - low > 1:
+            middle = (low + high) // 2
+            fits = _shows_all(_write(Path(folder), pieces, middle, place))
+            low, high = (middle, high) if fits else (low, middle)
+        with EmulatedConsole(_write(Path(folder), pieces, low, place)) as chips:
+            chips.play([0] * (low // limits.BATCH_LOADS + 3))
+            before = chips.counters
+            chips.play([0, 0])
+            after = chips.counters
+            lost = after.missing + after.dropped - before.missing - before.dropped
+            if faults := chips.faults + ["the chips lost sprites that the simulator showed"] * bool(lost):
+                raise TwinbeamError(faults[0])
+    return low
+
+
 def figures(paths: list[Path]) -> Iterator[Figure]:
-    """The simulator finds the most that it shows whole; the emulated chips must then show it on time."""
-    for side in (32, 128):
+    for side in (16, 32, 128):
         by_sheet = itertools.zip_longest(*(_pieces(path, side) for path in paths))
         pieces = [piece for one_of_each in by_sheet for piece in one_of_each if piece is not None]
-        if not pieces:
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            low, high = 1, min(limits.MAX_ENTRIES, 400 * 1024 // side**2) + 1
-            while high - low > 1:
-                middle = (low + high) // 2
-                fits = _shows_all(_write(Path(folder), pieces, middle, side))
-                low, high = (middle, high) if fits else (low, middle)
-            with EmulatedConsole(_write(Path(folder), pieces, low, side)) as chips:
-                chips.play([0] * (low // limits.BATCH_LOADS + 3))
-                if chips.faults:
-                    raise TwinbeamError(chips.faults[0])
-        yield Figure(f"sheets in {side}x{side} pieces", low * side**2 / 1024, "KiB", at_least=200)
+        if pieces and side == 16:
+            count = _most(pieces, "n * 622 // len(ids) | 1, 100")
+            yield Figure("16x16 pieces on the same lines", count, "sprites", at_least=80)
+        elif pieces:
+            count = _most(pieces, f"n % {limits.WIDTH // side} * {side}, n * (480 - {side}) // len(ids)")
+            yield Figure(f"sheets in {side}x{side} pieces", count * side**2 / 1024, "KiB", at_least=200)

@@ -5,23 +5,29 @@ from typing import Any, Self
 from twinbeam.bench.art import Pixels, bundle_of
 from twinbeam.common import limits, link, pins
 from twinbeam.emulator.machine import FRAME_SECONDS, GAME, LINE_SECONDS, SELECT, VIDEO, VSYNC_SLOT, Machine
+from twinbeam.errors import TwinbeamError
 from twinbeam.packer.bitmaps import Encoded
 from twinbeam.packer.bundle import pack_bundle
 from twinbeam.packer.image import GameImage
 
 BAND_LINES = 8
-_PRELUDE = "import gfx, gc, random, time\nfrom array import array\ngfx.bundle()\n"
+PRELUDE = "import gfx, gc, random, time\nfrom array import array\ngfx.bundle()\n"
 
 
 class Studio:
     def __init__(
-        self, images: dict[str, Pixels], bus_waits: bool = True, chosen: dict[str, Encoded] | None = None
+        self,
+        art: dict[str, Pixels] | GameImage,
+        bus_waits: bool = True,
+        chosen: dict[str, Encoded] | None = None,
     ) -> None:
-        self.image = GameImage(pack_bundle(bundle_of(images), chosen=chosen), b"")
+        if not isinstance(art, GameImage):
+            art = GameImage(pack_bundle(bundle_of(art), chosen=chosen), b"")
+        self.image = art
         self.machine = Machine(self.image.game_flash(), self.image.video_flash(), bus_waits=bus_waits)
         self.game, self.video = self.machine.game, self.machine.video
         self.machine.hold(SELECT)
-        self.game.exec(_PRELUDE)
+        self.game.exec(PRELUDE)
 
     def __enter__(self) -> Self:
         return self
@@ -38,6 +44,11 @@ class Studio:
             if not counts["missing"]:
                 break
         return counts
+
+    def show_whole(self, source: str) -> None:
+        """For a count of cycles, which a lost sprite would flatter."""
+        if any((lost := self.show(source)).values()):
+            raise TwinbeamError(f"the benchmark's picture is not whole: {lost}")
 
     def _counters(self) -> dict[str, int]:
         builder = self.machine.read(GAME, "rp2_game.display_list.BUILDER")

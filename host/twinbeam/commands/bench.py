@@ -9,7 +9,8 @@ _PARTS = {
     "chips": "the headline cycle counts, on the emulated chips",
     "pc": "the simulator beside pygame-ce and Pyxel",
     "calls": "every call of the API, in the simulator and on the chips",
-    "commands": "every command, on usual and large inputs",
+    "commands": "the commands that need no board, on usual and large inputs",
+    "boards": "flash, deploy and console, on emulated boards",
 }
 
 
@@ -26,6 +27,7 @@ def main(options: Namespace) -> int:
         if name not in _PARTS:
             raise TwinbeamError(f"no benchmark {name!r}; there are: {', '.join(_PARTS)}")
     from twinbeam.bench import calls, chips, commands, peers, sheets
+    from twinbeam.bench.call_list import SUITES
     from twinbeam.bench.figure import print_table
 
     parts = options.parts or ([] if options.sheets else _PARTS)
@@ -37,8 +39,11 @@ def main(options: Namespace) -> int:
     if "pc" in parts:
         print_table("256 sprites over scrolling tiles, on this PC", peers.figures())
     if "calls" in parts:
-        print_table("Calls in the simulator", calls.in_the_simulator())
-        print_table("Calls on the emulated game chip", calls.on_the_chip())
+        for suite in SUITES:
+            print_table(f"{suite.name}: in the simulator", calls.in_the_simulator(suite))
+            print_table(f"{suite.name}: on the emulated game chip", calls.on_the_chip(suite))
     if "commands" in parts:
         print_table("Commands, on this PC", commands.figures())
+    if "boards" in parts:
+        print_table("Commands, on emulated boards", commands.with_boards())
     return 0
