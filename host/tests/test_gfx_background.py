@@ -216,3 +216,11 @@ def test_a_games_first_look_at_sprite0_may_come_after_it_has_written_tiles(tmp_p
     with Console(make_game(tmp_path, source, make_bundle({}, {"game-a": (TILES, CELLS)}))) as console:
         console.step(), console.step()
         assert console.variables["line"] == 9
+
+
+def test_a_slice_or_a_sum_of_arrays_is_an_array(gfx):
+    offsets = array("h", [n % 9 for n in range(250)])
+    gfx.wave((offsets + offsets)[3:483])
+    assert gfx.flip().any()
+    gfx.console.gfx.colors(array("H", [0, 1, 0xF800])[1:])
+    assert gfx.console.gfx.color_get(1) == (0xF8, 0, 0)

@@ -15,7 +15,13 @@ def _truncate(value: int, typecode: str) -> int:
     return (value - lowest) % span + lowest
 
 
-class array(host_array.array):  # type: ignore[type-arg]
+class _AnyArray(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        """CPython makes slices and sums in the base class. A game's own subclass is checked as usual."""
+        return isinstance(value, host_array.array) if cls is array else super().__instancecheck__(value)
+
+
+class array(host_array.array, metaclass=_AnyArray):  # type: ignore[type-arg]
     """A long is 32 bits, and a value too large for its slot loses its top bits."""
 
     def __new__(cls, typecode: str, items: Iterable[Any] = (), /) -> Self:
