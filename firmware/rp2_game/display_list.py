@@ -1,6 +1,7 @@
 """Adds entries to the list of the picture being made."""
 
-from common.bitmap import CLIPPED, FLIP_H, FLIP_V, FORMAT_SHIFT, RECTANGLE
+from common.bitmap import CLIPPED, FLIP_H, FLIP_V, FORMAT_SHIFT, KEYED, RECTANGLE, SOLID
+from common.costs import KEYED_STRIP
 from common.glyphs import FULL_BLOCK, GLYPHS, NO_GLYPH, SPACE, glyph_of
 from common.limits import HEIGHT, MAX_ENTRIES, MAX_IDS, WIDTH
 from common.mirror import MIRROR
@@ -116,8 +117,11 @@ def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
     info = library.bitmap(id)
     style = info.format << FORMAT_SHIFT | flags & (FLIP_H | FLIP_V)
     twin = 0
-    if flags & FLIP_H and info.twinned:
-        style, twin = style - FLIP_H, info.pages >> 1
+    if flags & FLIP_H:
+        if info.twinned:
+            style, twin = style - FLIP_H, info.pages >> 1
+        elif info.format == SOLID and info.width <= KEYED_STRIP:  # the keyed loop mirrors these faster
+            style += KEYED - SOLID << FORMAT_SHIFT
     return _add(id & _ID, twin, x, y, info.width, info.height, style, ink)
 
 

@@ -185,3 +185,12 @@ def test_random_crowds_lose_just_the_lines_that_the_rule_says(gfx, tallest):
         )
         assert console.gfx.stats()["dropped"] - before == heights.sum() - kept.sum()
     assert kept.sum() < heights.sum()
+
+
+def test_forty_flipped_squares_share_their_lines(tmp_path):
+    square = random_bitmap(np.random.default_rng(0), 16, 16, "solid")
+    with Twin(tmp_path, make_bundle({"game/square": square})) as gfx:
+        for n in range(40):
+            gfx.sprite(128, n * 16 - 5, 100, gfx.FLIP_H)
+        gfx.flip()
+        assert gfx.stats()["dropped"] == 0
