@@ -7,8 +7,9 @@ so each core has its own tables.
 
 from common.limits import ADDITIVE, BEHIND, MAX_BLEND_ROWS, OPAQUE, SHADOW, TRANSLUCENT
 from common.mirror import MIRROR
-from hal import mover
+from hal import mover, video_lanes
 from hal.colour import for_pins
+from hal.video_lanes import Table
 from kernel import (
     I32,
     U16,
@@ -44,18 +45,12 @@ class Glows(Record):
 
 
 class Blender(Record):
-    # For each sprite index: its row's offset in this record, in halfwords, << 17 | its own colour.
+    # For each sprite index: its row's offset in this record << 16 | its own colour.
     recipes: Array[I32] = array(256)
     hole: I32  # the colour that the rows show for background index 0
     glow_count: I32
     glows: Array[Glows] = array(MAX_BLEND_ROWS // 2)
     rows: Array[U16] = array((_SHARED_ROWS + MAX_BLEND_ROWS) * 256)
-
-
-class Reach(Record):
-    """All that a recipe could name, so that the simulator need not check each pixel's index."""
-
-    halfwords: Array[U16] = array((1 << 15) + 256)
 
 
 class Blenders(Record):
@@ -66,10 +61,10 @@ BLENDERS = region(Blenders)
 
 
 @inline
-def blend(blender: Blender, sprite: int, background: int) -> int:
-    """The pixel, in the low 16 bits."""
+def blend(blender: Blender, sprite: int, backgrounds: int, byte: int) -> int:
+    """The pixel, in the low 16 bits, over one of the four background indexes that the lanes hold."""
     recipe = blender.recipes[sprite]
-    return Reach(address(blender)).halfwords[opaque(lsr(recipe, 17) + background)] + recipe
+    return video_lanes.look_up(Table(address(blender)), backgrounds, byte, recipe) + recipe
 
 
 @inline

@@ -1,6 +1,7 @@
 """One line of the picture: tiles and sprite indexes in, RGB565 out, in a single pass."""
 
 from common.cells import MIRRORED
+from hal import video_lanes
 from kernel import (
     I32,
     U8,
@@ -15,6 +16,7 @@ from kernel import (
     routine,
     scratch_x,
     scratch_y,
+    swap_bytes,
     unrolled,
 )
 from rp3_video.blender import BLENDERS, Blender, blend, set_hole
@@ -24,7 +26,8 @@ TILES_A_PASS = 3  # a line has 81
 
 
 class TileRow(Record):
-    of: Array[U8] = array(8)
+    left: I32  # four indexes
+    right: I32
 
 
 class Indexes(Record):
@@ -50,20 +53,27 @@ class Plan(Record):
 
 
 @inline
+def _draw_four(blender: Blender, backgrounds: int, sprites: Indexes, out: Colours, x: int) -> None:
+    video_lanes.load(backgrounds)
+    for i in unrolled(4):
+        out.of[x + i] = blend(blender, sprites.of[x + i], backgrounds, i)
+
+
+@inline
 def _draw_tiles(plan: Plan, blender: Blender) -> None:
     cells, sprites, out = Ptr16(plan.cells), Indexes(plan.sprites), Colours(plan.out)
     end, tile_row = cells + plan.tiles, plan.tile_row
+    video_lanes.set_up(video_lanes.Table(address(blender)))
     while True:
         for n in unrolled(TILES_A_PASS):
-            cell = cells[n] ^ tile_row
-            if cell & MIRRORED:
-                tile = opaque(TileRow(address(TILES) - MIRRORED + cell))
-                for i in unrolled(8):
-                    out.of[n * 8 + i] = blend(blender, sprites.of[n * 8 + i], tile.of[7 - i])
+            place = opaque(address(TILES) + (cells[n] ^ tile_row))
+            if place & MIRRORED:
+                tile = opaque(TileRow(place - MIRRORED))
+                left, right = swap_bytes(tile.right), swap_bytes(tile.left)
             else:
-                tile = opaque(TileRow(address(TILES) + cell))
-                for i in unrolled(8):
-                    out.of[n * 8 + i] = blend(blender, sprites.of[n * 8 + i], tile.of[i])
+                left, right = TileRow(place).left, TileRow(place).right
+            _draw_four(blender, left, sprites, out, n * 8)
+            _draw_four(blender, right, sprites, out, n * 8 + 4)
         cells, sprites, out = opaque(cells + TILES_A_PASS), opaque(sprites + 1), opaque(out + 1)
         if cells >= end:
             return

@@ -59,6 +59,9 @@ class Divider {
 }
 
 function readInterpolator(interpolator, register) {
+  // Pixel loops peek at the lanes, and a field named outright is much quicker than one looked up.
+  if (register === 8) return interpolator.result0 | 0;
+  if (register === 9) return interpolator.result1 | 0;
   const value = interpolator[INTERPOLATOR_FIELDS[register]] | 0;
   if (register >= 5 && register <= 7) interpolator.writeback();
   return value;
@@ -66,7 +69,8 @@ function readInterpolator(interpolator, register) {
 
 function writeInterpolator(interpolator, register, value) {
   if (register === 15) return interpolator.setBase01(value);
-  if (register >= 13) {
+  if (register === 0) interpolator.accum0 = value;
+  else if (register >= 13) {
     const accumulator = INTERPOLATOR_FIELDS[register - 13];
     interpolator[accumulator] = (interpolator[accumulator] + value) | 0;
   } else interpolator[INTERPOLATOR_FIELDS[register]] = value;
