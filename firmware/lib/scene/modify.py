@@ -14,9 +14,18 @@ if TYPE_CHECKING:
     from canvas import Bitmap
     from scene import Modification
 
+_READ_BYTES = 1024  # at a time, to spare the heap
+
 
 def _size(bitmap: "Any") -> tuple[int, int]:
     return gfx.size(getattr(bitmap, "id", bitmap))
+
+
+def _all_to(index: int) -> bytes:
+    """A table that gives every visible pixel this index. As bytes, since a list is checked entry by entry."""
+    if not 0 <= index <= 255:
+        raise ValueError(f"the index must be from 0 to 255, not {index}")
+    return b"\0" + bytes((index,)) * 255
 
 
 def chain(bitmap: "Bitmap", *modifications: "Modification") -> Canvas:
@@ -77,7 +86,7 @@ def trim(bitmap: "Bitmap") -> Canvas:
 
 def recolour(bitmap: "Bitmap", changes: "dict[int, int] | Sequence[int] | int") -> Canvas:
     """By a dict {old: new}, a table of all 256, or one index for every visible pixel."""
-    table = [0] + [changes] * 255 if isinstance(changes, int) else changes
+    table = _all_to(changes) if isinstance(changes, int) else changes
     return copy(bitmap).painted(lambda made: made.recolour(table))
 
 
@@ -85,20 +94,29 @@ def brighten(bitmap: "Bitmap", amount: float) -> Canvas:
     """Towards white, up to 1, or towards black, down to -1, in the active palette's nearest colours."""
     if not -1 <= amount <= 1:
         raise ValueError(f"the amount must be from -1 to 1, not {amount}")
-    made, changes = copy(bitmap), {0: 0}
     goal, share = 255 if amount > 0 else 0, round(abs(amount) * 256)
-    for y in range(made.height if share else 0):
-        for index in made.read(0, y, None, 1):
-            if index not in changes:
-                changes[index] = gfx.nearest(*[c + ((goal - c) * share >> 8) for c in gfx.color_get(index)])
-    made.recolour(changes)
-    return made
+
+    def paint(made: Canvas) -> None:
+        used: set[int] = set()
+        rows = 1 + _READ_BYTES // made.width
+        for y in range(0, made.height, rows):
+            used.update(made.read(0, y, None, min(rows, made.height - y)))
+        used.discard(0)
+        table, color_get, nearest = bytearray(256), gfx.color_get, gfx.nearest
+        for index in used:
+            r, g, b = color_get(index)
+            table[index] = nearest(
+                r + ((goal - r) * share >> 8), g + ((goal - g) * share >> 8), b + ((goal - b) * share >> 8)
+            )
+        made.recolour(table)
+
+    return copy(bitmap).painted(paint) if share else copy(bitmap)
 
 
 def mask(bitmap: "Bitmap", stencil: "Bitmap", x: int = 0, y: int = 0) -> Canvas:
     """Only the pixels under visible ones of `stencil`, laid at (x, y)."""
     made = crop(stencil, -x, -y, *_size(bitmap))
-    made.recolour(b"\0" + b"\xff" * 255)
+    made.recolour(_all_to(255))
     made.blit(bitmap, 0, 0, canvas.AND)
     return made
 
@@ -112,7 +130,7 @@ def outline(bitmap: "Bitmap", index: int, corners: bool = False) -> Canvas:
             for x in range(3):
                 if corners or x == 1 or y == 1:
                     made.sprite(bitmap, x, y)
-        made.recolour([0] + [index] * 255)
+        made.recolour(_all_to(index))
         made.sprite(bitmap, 1, 1)
 
     return Canvas(w + 2, h + 2).painted(paint)
