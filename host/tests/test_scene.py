@@ -1,5 +1,6 @@
 """Scene objects, by the pictures that they make."""
 
+import random
 from functools import partial
 
 import numpy as np
@@ -222,3 +223,80 @@ def test_what_has_been_freed_makes_no_new_canvas_or_actor(game):
         for use in (part.size, partial(game.stage.add, part)):
             with pytest.raises(ValueError, match="has been freed"):
                 use()
+
+
+@pytest.mark.parametrize("layers", [3, 1000])
+def test_parts_keep_the_order_of_a_stable_sort_through_any_changes(game, layers):
+    rng, painted = random.Random(layers), []
+
+    class Mark(game.Renderable):
+        def paint(self, x, y):
+            painted.append(self)
+
+    marks, model = [Mark(layer=rng.randrange(layers)) for _ in range(30)], []
+    for _ in range(400):
+        for mark in rng.choices(marks, k=rng.choice([1, 2, 30])):
+            match rng.randrange(5):
+                case 0:
+                    mark.undraw()
+                case 1 | 2:
+                    model = [other for other in model if other is not mark] + [game.stage.add(mark)]
+                case _:
+                    mark.layer = rng.randrange(layers)
+        model = sorted((mark for mark in model if mark.drawn), key=lambda mark: mark.layer)
+        painted.clear()
+        game.stage.draw()
+        assert painted == model == game.stage.parts
+
+
+def test_a_copy_of_a_composite_takes_a_part_only_once(game):
+    twin = game.stage.add(game.Composite([game.Sprite("game/hero"), game.Sprite("game/dot")]).copy())
+    first, second = twin.parts
+    twin.add(first)
+    assert twin.parts == [second, first]
+
+
+def test_a_composite_sees_each_change_to_a_sprite(game):
+    class Raised(game.Sprite):
+        def paint(self, x, y):
+            super().paint(x, y - 2)
+
+    class Wide(game.Sprite):
+        def size(self):
+            return 50, 1
+
+    sprite, actor = game.stage.add(game.Sprite(None, 1, 2)), game.phy.Actor(None, 9, 9, collides=False)
+    assert not game.look().any() and game.stage.size() == (1, 2)
+    sprite.show("game/hero")
+    sprite.flags = game.gfx.FLIP_V
+    assert game.look().tolist() == at(HERO[::-1], 1, 2) and game.stage.size() == (8, 6)
+    game.gfx.camera(0, 0)
+    sprite.attach(actor).show(None)
+    sprite.show("game/dot")
+    assert game.look(3, 3).tolist() == at(DOT[::-1], 9, 9)
+    sprite.detach()
+    actor.remove()
+    assert game.look(3, 3).tolist() == at(DOT[::-1], 12, 12)
+    sprite.show(None)
+    game.stage.add(Raised("game/hero", 0, 5))
+    assert game.look().tolist() == at(HERO, 0, 3)
+    game.stage.add(Wide("game/hero"))
+    assert game.stage.size() == (50, 9)
+
+
+@pytest.mark.parametrize("amount", [-1, -0.3, 0.5])
+def test_brighten_gives_each_pixel_its_nearest_colour(game, amount):
+    pixels = (np.arange(50 * 70) // 14).astype(np.uint8)  # each band of rows has indexes of its own
+    goal, share = 255 * (amount > 0), round(abs(amount) * 256)
+    moved = [[c + ((goal - c) * share >> 8) for c in game.gfx.color_get(index)] for index in range(1, 256)]
+    table = np.array([0] + [game.gfx.nearest(*colour) for colour in moved])
+    with game.Canvas(50, 70) as source:
+        source.write(pixels.tobytes())
+        with game.modify.brighten(source, amount) as made:
+            assert list(made.read()) == table[pixels].tolist()
+
+
+def test_an_index_out_of_range_is_refused_and_leaves_no_canvas(game):
+    for modification in (game.modify.recolour, game.modify.outline):
+        with pytest.raises(ValueError, match="from 0 to 255, not 256"):
+            modification(game.gfx.id("game/dot"), 256)

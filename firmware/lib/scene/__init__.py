@@ -1,5 +1,7 @@
 """Objects that draw themselves. Each kind has a module of its own, to spare the heap. See docs/scene.md."""
 
+import gfx
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -21,9 +23,15 @@ class Renderable:
     drawn = True
     _freed = False
     _actor: "Actor | None" = None
+    _plain = False  # what `_is_plain` would say
 
     def __init__(self, x: float = 0, y: float = 0, layer: float = 0) -> None:
         self.x, self.y, self.layer = x, y, layer
+        self.drawn = True  # read in every frame, and slower to find in the class
+
+    def _is_plain(self) -> bool:
+        """Whether a composite can paint and measure it by its `id` and `flags`, which spares a call."""
+        return False
 
     def paint(self, x: float, y: float) -> None:
         """Make the calls to `gfx` that show it with its top left corner at this place on the screen."""
@@ -62,6 +70,7 @@ class Renderable:
         if not isinstance(actor, phy.Actor):
             raise TypeError("attach() takes a phy.Actor, not " + type(actor).__name__)
         self._actor, self._locate = actor, phy.sprite
+        self._plain = False
         self.move_to(x, y)
         return self
 
@@ -70,6 +79,7 @@ class Renderable:
         if self._actor is not None and self._actor.active:
             self.shift(self._actor.x, self._actor.y)
         self._actor = None
+        self._plain = self._is_plain()
 
     def copy(self) -> "Self":
         """One like it, which can be changed, modified and freed by itself."""
@@ -120,6 +130,7 @@ class Composite(Group):
     ) -> None:
         super().__init__(x, y, layer)
         self.parts = []
+        self._ids: set[int] = set()  # of the parts
         for part in parts:
             self.add(part)
 
@@ -128,33 +139,59 @@ class Composite(Group):
             raise TypeError("a part must be a scene.Renderable, not " + type(part).__name__)
         if part._freed:
             raise part._used_after_free()
-        if part in self.parts:
-            self.parts.remove(part)
+        if id(part) in self._ids:
+            self._take_out(part)
+        self._ids.add(id(part))
         part.drawn = True
         self.parts.append(part)
         return part
 
-    def _arrange(self) -> None:
-        """Drop the undrawn, and sort. MicroPython's sort is not stable, and the order seldom changes."""
+    def copy(self) -> "Self":
+        twin = super().copy()
+        twin._ids = set(map(id, twin.parts))
+        return twin
+
+    def _take_out(self, part: Renderable) -> None:
+        """Not by `remove`, which looks for an `__eq__` in all the classes of each part that it passes."""
+        parts = self.parts
+        for at in range(len(parts)):
+            if parts[at] is part:
+                parts.pop(at)
+                return
+
+    def _sort(self) -> None:
+        """By insertion: MicroPython's sort is not stable, and is slowest when all is in order."""
+        parts, at = self.parts, -1
+        top = parts[0].layer if parts else 0
+        for part in parts:
+            at += 1
+            layer = part.layer
+            top = _settle(parts, at) if layer < top else layer
+
+    def _drop_undrawn(self) -> None:
         parts, count = self.parts, 0
         for part in parts:
             if part.drawn:
-                place = count
-                while place and parts[place - 1].layer > part.layer:
-                    parts[place] = parts[place - 1]
-                    place -= 1
-                parts[place] = part
+                parts[count] = part
                 count += 1
-        while len(parts) > count:
-            parts.pop()
+            else:
+                self._ids.discard(id(part))
+        del parts[count:]
 
     def paint(self, x: float, y: float) -> None:
-        self._arrange()
+        self._sort()
+        sprite, has_gaps = gfx.sprite, False
         for part in self.parts:
-            if part._actor is None:  # one call less, and the board's stack is shallow
+            if not part.drawn:
+                has_gaps = True
+            elif part._plain:
+                sprite(part.id, part.x + x, part.y + y, part.flags)
+            elif part._actor is None:  # one call less, and the board's stack is shallow
                 part.paint(part.x + x, part.y + y)
             else:
                 part.draw()
+        if has_gaps:
+            self._drop_undrawn()
 
     def update(self) -> None:
         for part in self.parts:
@@ -163,9 +200,49 @@ class Composite(Group):
 
     def size(self) -> tuple[float, float]:
         """From its own position to the far edges of its parts."""
-        width = height = 0
+        _, _, right, bottom = self._reach()
+        return right, bottom
+
+    def _reach(self) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of its own position and its parts."""
+        left = top = right = bottom = 0
+        sizes: dict[int, tuple[int, int]] = {}  # by bitmap, since many parts may show one
         for part in self.parts:
             if part.drawn:
-                w, h = part.size()
-                width, height = max(width, part.x + w), max(height, part.y + h)
-        return width, height
+                if part._plain and part.id in sizes:
+                    width, height = sizes[part.id]
+                else:
+                    width, height = size = part.size()
+                    if part._plain and part._own is None:
+                        sizes[part.id] = size
+                x, y = part.x, part.y
+                if x < left:  # `min` and `max` take several times as long
+                    left = x
+                if y < top:
+                    top = y
+                if x + width > right:
+                    right = x + width
+                if y + height > bottom:
+                    bottom = y + height
+        return left, top, right, bottom
+
+
+def _settle(parts: "list[Any]", at: int) -> "Any":
+    """The parts before `at` are in order: make that true of it too, and return the layer then at `at`."""
+    layer, low, high = parts[at].layer, 0, at - 1
+    if high and layer < parts[high - 1].layer:
+        while low < high:
+            middle = low + high >> 1
+            if layer < parts[middle].layer:
+                high = middle
+            else:
+                low = middle + 1
+        parts.insert(low, parts.pop(at))
+    else:  # only the last is too high, so it passes all that it can in one move
+        risen, end = parts.pop(high), len(parts)
+        low, top = at, risen.layer
+        while low < end and layer <= parts[low].layer < top:
+            layer = parts[low].layer
+            low += 1
+        parts.insert(low, risen)
+    return parts[at].layer

@@ -51,17 +51,16 @@ class ScrollBox(Composite):
     def size(self) -> tuple[int, int]:
         return self.width, self.height
 
+    def _sort(self) -> None:
+        """`paint` has done it, once for all the repeats."""
+
     def paint(self, x: float, y: float) -> None:
         x, y = round(x), round(y)
         left, top, right, bottom = ScrollBox._left, ScrollBox._top, ScrollBox._right, ScrollBox._bottom
         _window(max(x, left), max(y, top), min(x + self.width, right), min(y + self.height, bottom))
         try:
-            near_x = near_y = far_x = far_y = 0
-            for part in self.parts if self.wrap_x or self.wrap_y else ():
-                if part.drawn:
-                    w, h = part.size()
-                    near_x, far_x = min(near_x, part.x), max(far_x, part.x + w)
-                    near_y, far_y = min(near_y, part.y), max(far_y, part.y + h)
+            super()._sort()
+            near_x, near_y, far_x, far_y = self._reach() if self.wrap_x or self.wrap_y else (0, 0, 0, 0)
             first_x, end_x = _repeats(self.scroll_x, self.wrap_x, self.width, near_x, far_x)
             first_y, end_y = _repeats(self.scroll_y, self.wrap_y, self.height, near_y, far_y)
             for down in range(first_y, end_y, self.wrap_y or 1):

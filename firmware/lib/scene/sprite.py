@@ -23,6 +23,7 @@ class Sprite(Renderable):
         self, image: "str | int | Canvas | None", x: float = 0, y: float = 0, layer: float = 0
     ) -> None:
         super().__init__(x, y, layer)
+        self.flags = self.flags  # like `drawn`
         self.show(image)
 
     def show(self, image: "str | int | Canvas | None") -> None:
@@ -33,7 +34,14 @@ class Sprite(Renderable):
         if self._own and id != self.id:
             self._own.free()
             self._own = None
-        self.id = id
+        before, self.id = self.id, id
+        if id is None or before is None:
+            self._plain = id is not None and self._is_plain()
+
+    def _is_plain(self) -> bool:
+        kind = type(self)
+        is_own = kind.paint is not Sprite.paint or kind.size is not Sprite.size
+        return not is_own and self.id is not None and self._actor is None
 
     def own(self, made: Canvas) -> "Self":
         """Show a canvas, and free it when it is replaced or the sprite is freed."""

@@ -1,6 +1,7 @@
 """Text: any value, written in a font, as one entry of the display list."""
 
 import canvas
+import gfx
 from scene.sprite import Sprite
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ class Text(Sprite):
     """Shows `str(value)`, or of a function its result. `value`, `index` and `font` can change."""
 
     _modifications: "tuple[Modification, ...]" = ()
-    _written: object = None
+    _written: object = ""
     _index = 0
     _font: canvas.Font | None = None
 
@@ -33,17 +34,20 @@ class Text(Sprite):
         self.value, self.index, self.font = value, index, font or canvas.font()
 
     def _refresh(self) -> None:
-        value = self.value() if callable(self.value) else self.value
-        if type(value) is not int:  # comparing an int allocates nothing
-            value = value if isinstance(value, str) else str(value)
+        value = self.value
+        if value is not self._written and callable(value):
+            value = value()
+        # Comparing an int allocates nothing.
+        if value is not self._written and type(value) is not int and not isinstance(value, str):
+            value = str(value)
         if value == self._written and self.index == self._index and self.font is self._font:
             return
         if self._freed:
             raise self._used_after_free()
         text, font = str(value), self.font
         self.show(None)
-        if font.width(text):
-            made = canvas.Canvas(font.width(text), font.height * (text.count("\n") + 1))
+        if width := font.width(text):
+            made = canvas.Canvas(width, font.height * (text.count("\n") + 1))
             self.own(made)
             made.text(0, 0, text, self.index, font)
             if self._modifications:
@@ -52,11 +56,12 @@ class Text(Sprite):
 
     def paint(self, x: float, y: float) -> None:
         self._refresh()
-        super().paint(x, y)
+        if self.id is not None:  # `super()` would double the time
+            gfx.sprite(self.id, x, y, self.flags)
 
     def size(self) -> tuple[int, int]:
         self._refresh()
-        return super().size()
+        return Sprite.size(self)
 
     def modify(self, *modifications: "Modification") -> "Self":
         """They are applied again whenever the text changes."""
