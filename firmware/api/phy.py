@@ -10,6 +10,7 @@ from rp2_game import bodies as _bodies
 from rp2_game import library as _library
 from rp2_game import motion as _motion
 from rp2_game import overlaps as _overlaps
+from rp2_game import pairs as _pairs
 from rp2_game import terrain as _terrain
 from rp2_game.attributes import attribute as _attribute
 from rp2_game.attributes import check as _check
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
-ALL = 0xFFFF
+ALL = _bodies.GROUPS
 
 FREE = _assets.FREE
 SOLID = _assets.SOLID
@@ -320,12 +321,13 @@ class Actor:
 
 
 def _sweep() -> None:
-    slot = _bodies.release()
+    release, by_slot = _bodies.release, _by_slot
+    slot = release()
     while slot >= 0:
-        actor, _by_slot[slot] = _by_slot[slot], None
+        actor, by_slot[slot] = by_slot[slot], None
         del actor._at
         actor._gone = True
-        slot = _bodies.release()
+        slot = release()
 
 
 def _find_solids() -> None:
@@ -362,47 +364,35 @@ def sprite(actor: Actor) -> "list[Any]":
     return arguments
 
 
-def _visit(function: "Callable[..., object]", a: Actor, b: Actor) -> None:
-    """Call it with one actor or two, which keep their places in the list whatever it does."""
-    _bodies.visit(a._at, b._at, 1)
-    try:
-        function(a) if a is b else function(a, b)
-    finally:
-        _bodies.visit(a._at, b._at, -1)
-
-
-def _in(actor: Actor, groups: int) -> int:
-    return _attributes.read(_attributes.GROUP, actor._at) & groups
-
-
 def collide(groups: int, others: int, function: "Callable[[Any, Any], object]", pixels: bool = False) -> None:
     """Call `function(a, b)` once for each overlapping pair, with a in `groups` and b in `others`."""
-    slot = _overlaps.next_meeting(_head, _head, groups, others, pixels)
-    while slot >= 0:
-        a = _by_slot[slot]
-        met = _overlaps.next_met(a._at, _head, others, pixels)
-        while met >= 0:
-            b = _by_slot[met]
-            if met > slot or not (_in(a, others) and _in(b, groups)):
-                _visit(function, a, b)
-            met = _overlaps.next_met(a._at, b._at, others, pixels)
-        slot = _overlaps.next_meeting(a._at, _head, groups, others, pixels)
+    following, by_slot, search = _pairs.following, _by_slot, _pairs.new_search(groups, others, pixels)
+    pair = following(0, groups, search)
+    try:
+        while pair:
+            function(by_slot[pair >> 8], by_slot[pair & 0xFF])
+            pair = following(pair, groups, search)
+    finally:
+        _pairs.leave(pair)
 
 
 def each(groups: int, function: "Callable[[Any], object]") -> None:
     """Call `function(actor)` for the active actors in these groups, oldest first."""
-    slot = _bodies.following(_head, groups)
-    while slot >= 0:
-        actor = _by_slot[slot]
-        _visit(function, actor, actor)
-        slot = _bodies.following(actor._at, groups)
+    following, by_slot = _bodies.following, _by_slot
+    slot = following(-1, groups)
+    try:
+        while slot >= 0:
+            function(by_slot[slot])
+            slot = following(slot, groups)
+    finally:
+        if slot >= 0:
+            _bodies.leave(slot)
 
 
 def actors(groups: int = ALL) -> "list[Any]":
     """A new list of the active actors in these groups."""
-    found: list[Actor] = []
-    each(groups, found.append)
-    return found
+    by_slot = _by_slot
+    return [by_slot[slot] for slot in _bodies.active_slots(groups)]
 
 
 def count(groups: int = ALL) -> int:
@@ -427,9 +417,7 @@ def spawn(groups: int, x: float, y: float, vx: float = 0, vy: float = 0) -> "Any
 
 def clear(groups: int = ALL) -> None:
     """Remove the actors in these groups, active or not."""
-    for actor in _by_slot:
-        if actor is not None and _in(actor, groups):
-            actor.remove()
+    _bodies.remove_all(groups)
     _sweep()  # now, so that the next level can have their memory
 
 

@@ -1,11 +1,23 @@
 """Plays a body's animation, and draws it."""
 
+from common import memory
 from common.bitmap import FLIP_H, FLIP_V
 from common.motion_assets import ONCE, PINGPONG, Animation, Frame
 from hal import heap
 from kernel import address, inline, kernel, routine, size
-from rp2_game import display_list, library
-from rp2_game.bodies import ACTIVE, FINISHED, VISIBLE, Body, screen_x, screen_y, stage
+from rp2_game import bodies, display_list, library
+from rp2_game.bodies import (
+    ACTIVE,
+    FINISHED,
+    LAYERS,
+    LISTING,
+    VISIBLE,
+    Body,
+    in_slot,
+    screen_x,
+    screen_y,
+    touch,
+)
 
 _TICKS_A_MS = 3
 _TICKS_A_PICTURE = 50
@@ -44,6 +56,7 @@ def begin(at: int, animation: int) -> None:
     body = Body(at)
     body.animation, body.step, body.clock = animation, 0, 0
     body.events &= ~FINISHED
+    touch(body)
     if animation:
         body.image = _frames(Animation(animation)).id
 
@@ -65,6 +78,7 @@ def fit_box(at: int) -> None:
     body = Body(at)
     if library.is_bitmap(body.image):
         body.width, body.height = library.bitmap(body.image).width, library.bitmap(body.image).height
+        touch(body)
 
 
 @routine
@@ -118,16 +132,15 @@ def draw_one(at: int) -> None:
 
 @kernel
 def draw(groups: int) -> None:
-    """One pass for each layer in use."""
-    layer = 0
-    while layer < 256:
-        next_layer, at = 256, stage().head.next
-        while at:
-            body = Body(at)
-            if body.group & groups:
-                if body.layer == layer:
-                    draw_one(at)
-                elif body.layer > layer:
-                    next_layer = min(next_layer, body.layer)
-            at = body.next
-        layer = next_layer
+    top = 0
+    memory.clear(address(LISTING.first_in_layer), 2 * LAYERS)
+    for i in range(bodies.count(groups) - 1, -1, -1):
+        slot = LISTING.slots[i]
+        layer = in_slot(slot).layer
+        LISTING.next_in_layer[slot], LISTING.first_in_layer[layer] = LISTING.first_in_layer[layer], slot + 1
+        top = max(top, layer)
+    for layer in range(top + 1):
+        link = LISTING.first_in_layer[layer]
+        while link:
+            draw_one(address(in_slot(link - 1)))
+            link = LISTING.next_in_layer[link - 1]

@@ -8,7 +8,7 @@ from array import array
 from common.bitmap import FLIP_H, FLIP_V
 from kernel import Bytes, address, inline, kernel, lsr, routine, shortcut
 from rp2_game import animator, bodies
-from rp2_game.bodies import FRACTION, MAX_POSITION, MAX_SPEED, Body
+from rp2_game.bodies import FRACTION, GROUPS, MAX_POSITION, MAX_SPEED, Body
 from rp2_game.checks import decline, number_within, within
 
 TYPE_CHECKING = False
@@ -74,7 +74,7 @@ def highest(which: int) -> int:
         return _LARGEST_BOX
     if which == UNTIL:
         return bodies.SIDES | bodies.FINISHED | bodies.OFF_SCREEN
-    return 1 if which == BOUNCE else 0xFFFF if which == GROUP else 255 if which == LAYER else FLIP_H | FLIP_V
+    return 1 if which == BOUNCE else GROUPS if which == GROUP else 255 if which == LAYER else FLIP_H | FLIP_V
 
 
 @kernel
@@ -146,6 +146,8 @@ def _is_outside(which: int, fixed: int) -> bool:
 
 @routine
 def _store_fixed(which: int, body: Body, fixed: int) -> None:
+    if which <= Y:
+        bodies.touch(body)
     if which == X:
         body.x, body.moved_x, body.moved_y = fixed, 0, 0
     elif which == Y:
@@ -204,6 +206,8 @@ def _write_other(which: int, at: int, value: float) -> bool:
 @kernel(otherwise=_write_other)
 def write(which: int, at: int, value: int) -> bool:
     body = Body(at)
+    if which >= FLIPS:
+        bodies.touch(body)
     if which > FACING:
         on = value != 0 and not (which == ACTIVE and body.flags & bodies.REMOVED)
         body.flags = body.flags | _flag(which) if on else body.flags & ~_flag(which)
@@ -215,7 +219,7 @@ def write(which: int, at: int, value: int) -> bool:
     elif which <= BOUNCE:
         _store_fixed(which, body, value << FRACTION)
     elif which == GROUP:
-        body.group = value
+        bodies.set_group(body, value)
     elif which == LAYER:
         body.layer = value
     elif which == UNTIL:
@@ -231,6 +235,7 @@ def write_box(at: int, x: int, y: int, width: int, height: int) -> bool:
         return True
     body = Body(at)
     body.box_x, body.box_y, body.width, body.height = x, y, width, height
+    bodies.touch(body)
     return False
 
 

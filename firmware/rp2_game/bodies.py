@@ -18,13 +18,18 @@ from kernel import (
     region,
     routine,
     size,
+    view,
 )
+from rp2_game.scratch import SCRATCH
+from rp2_game.strips import BOXES, Strips
 from rp2_game.views import NEXT
 
 FRACTION = 8  # positions and speeds count 256ths of a pixel
 MAX_SPEED = 4096
 MAX_POSITION = 1_000_000
 MAX_BODIES = 256
+GROUPS = 0xFFFF
+LAYERS = 256
 _BANK = 16  # bodies taken from the heap at a time
 
 # The bits of `flags`.
@@ -72,21 +77,52 @@ class Body(Record):
     animation: I32  # an address, or 0 for a still image
     clock: I32  # thirds of a millisecond into the frame
     step: U16  # the frames shown since the animation began or came round
-    visits: U16  # the game's functions that are being called for it; the list must not lose it meanwhile
+    rank: U8  # while there are strips: the bodies before it that belong in them
+    visits: U8  # the game's functions that are being called for it; the list must not lose it meanwhile
+
+
+class Reach(Record):
+    """A box's first and last strips."""
+
+    left: I32
+    right: I32
+    top: I32
+    bottom: I32
 
 
 class Stage(Record):
     head: Body  # no actor: the list starts at its `next`
+    reach: Reach
+    sifted: I32  # the search of `pairs` that the strips were filled for, with its groups; 0 if they are void
+    sifted_for: I32  # and the groups of its first ones
+    ranked: I32  # the bodies in them
+    changed: I32  # whether any of those has changed
+    camera_x: I32  # as it was then
+    camera_y: I32
     last: I32
     spare: I32  # a list of the bodies that are not in use
     made: I32
     removed: I32  # bodies in the list that wait to be released
+    swept: I32  # the body after which `release` goes on, or 0
     stepped: I32  # the groups that have had a step since one of them last had its second
     edges: I32
     marked: I32  # whether `marks` has ever been written
     solids: I32  # the asset's address, or 0
     grid: I32  # and that of the active background's grid
+    banks: Array[I32] = array(MAX_BODIES // _BANK)
+    strips: Array[I32] = array(MAX_BODIES // BOXES)
     marks: Array[U8] = array(256)  # two bits a tile
+
+
+class Listing(Record):
+    """Working memory for whoever has called `count`."""
+
+    slots: Array[U8] = array(MAX_BODIES)
+    next_in_layer: Array[U16] = array(MAX_BODIES)  # these two hold a slot plus one
+    first_in_layer: Array[U16] = array(LAYERS)
+
+
+LISTING = Listing(address(SCRATCH))
 
 
 class Root(Record):
@@ -111,6 +147,36 @@ def head() -> int:
 
 
 @inline
+def in_slot(slot: int) -> Body:
+    return Body(stage().banks[slot // _BANK]) + slot % _BANK
+
+
+@inline
+def strips_of(rank: int) -> Strips:
+    return Strips(stage().strips[rank // BOXES])
+
+
+@inline
+def drop_strips() -> None:
+    stage().sifted = 0
+
+
+@routine
+def touch(body: Body) -> None:
+    """Call it when a body may have come to cover other pixels."""
+    if body.group & stage().sifted:
+        strips_of(body.rank).changed |= 1 << body.rank % BOXES
+        stage().changed = 1
+
+
+@routine
+def set_group(body: Body, group: int) -> None:
+    if (group | body.group) & stage().sifted:
+        drop_strips()
+    body.group = group
+
+
+@inline
 def left(body: Body) -> int:
     return body.x + (body.box_x << FRACTION)
 
@@ -131,7 +197,15 @@ def screen_y(body: Body) -> int:
 
 
 @kernel
+def _bank_bytes() -> int:
+    return _BANK * size(Body) + (0 if stage().made % BOXES else size(Strips))
+
+
+@kernel
 def _add_bank(bank: int) -> None:
+    stage().banks[stage().made // _BANK] = bank
+    if stage().made % BOXES == 0:
+        stage().strips[stage().made // BOXES] = address(Body(bank) + _BANK)
     for i in range(_BANK):
         body = Body(bank) + i
         body.slot, body.next = stage().made + i, address(body + 1) if i < _BANK - 1 else 0
@@ -148,7 +222,8 @@ def _take(on_screen: bool) -> int:
     stage().spare, slot = body.next, body.slot
     for i in range(size(Body) // 4):
         Ptr32(at)[i] = 0
-    body.slot, body.image, body.group, body.width, body.height = slot, -1, 1, 1, 1
+    body.slot, body.image, body.width, body.height = slot, -1, 1, 1
+    set_group(body, 1)
     body.flags = ACTIVE | VISIBLE | (ON_SCREEN if on_screen else COLLIDES)
     body.max_fall = MAX_SPEED << FRACTION
     Body(stage().last if stage().last else head()).next = at
@@ -161,7 +236,7 @@ def take(on_screen: bool) -> int:
     at = _take(on_screen)
     if not at:
         gc.collect()  # the bank stays for good, and above the game's garbage it would split the free heap
-        _add_bank(heap.allocate(_BANK * size(Body)))
+        _add_bank(heap.allocate(_bank_bytes()))
         at = _take(on_screen)
     return at
 
@@ -172,9 +247,9 @@ def slot_of(at: int) -> int:
 
 
 @kernel
-def visit(one: int, other: int, change: int) -> None:
-    Body(one).visits += change
-    Body(other).visits += change
+def leave(slot: int) -> None:
+    """End a visit."""
+    in_slot(slot).visits -= 1
 
 
 @kernel
@@ -186,9 +261,18 @@ def remove(at: int) -> None:
 
 
 @kernel
+def remove_all(groups: int) -> None:
+    at = stage().head.next
+    while at:
+        if Body(at).group & groups:
+            remove(at)
+        at = Body(at).next
+
+
+@kernel
 def release() -> int:
-    """Make one removed body spare, and return its slot, or -1."""
-    before = stage().head
+    """Make the next removed body spare, and return its slot, or -1."""
+    before = Body(stage().swept if stage().swept else head())
     while before.next and stage().removed:
         body = Body(before.next)
         if body.flags & REMOVED and not body.visits:
@@ -197,8 +281,11 @@ def release() -> int:
             before.next, body.next = body.next, stage().spare
             stage().spare = address(body)
             stage().removed -= 1
+            drop_strips()
+            stage().swept = address(before)
             return body.slot
         before = body
+    stage().swept = 0
     return -1
 
 
@@ -212,17 +299,31 @@ def next_in(after: Body, groups: int, flags: int) -> Body:
 
 
 @kernel
-def following(after: int, groups: int) -> int:
-    """The slot of the next active body in these groups, or -1."""
-    body = next_in(Body(after), groups, ACTIVE)
-    return body.slot if address(body) else -1
+def following(slot: int, groups: int) -> int:
+    """Leave this slot, unless it is -1, and visit the next active body in these groups: its slot, or -1."""
+    body = stage().head
+    if slot >= 0:
+        body = in_slot(slot)
+        leave(slot)
+    body = next_in(body, groups, ACTIVE)
+    if not address(body):
+        return -1
+    body.visits += 1
+    return body.slot
 
 
 @kernel
 def count(groups: int) -> int:
+    """Of the active bodies. It lists their slots in LISTING."""
     found, at = 0, stage().head.next
     while at:
         if Body(at).group & groups and Body(at).flags & ACTIVE:
+            LISTING.slots[found] = Body(at).slot
             found += 1
         at = Body(at).next
     return found
+
+
+def active_slots(groups: int) -> memoryview:
+    """They last until the next kernel."""
+    return view(address(LISTING), count(groups))

@@ -20,6 +20,7 @@ from rp2_game.bodies import (
     RIGHT,
     UP,
     Body,
+    drop_strips,
     left,
     stage,
     top,
@@ -144,6 +145,7 @@ def _step(body: Body) -> None:
 @kernel
 def step(groups: int) -> None:
     terrain.find_grid()
+    drop_strips()
     # A frame may step its groups in several calls. One that sits a frame out has not moved in it.
     new_frame = stage().stepped & groups != 0
     stage().stepped = groups if new_frame else stage().stepped | groups

@@ -22,24 +22,50 @@ def _decode(body: Body, x: int, y: int, count: int, out: int) -> None:
 
 
 @routine
-def _pixels_meet(a: Body, b: Body, dx: int, dy: int) -> bool:
-    """With b moved by (dx, dy)."""
-    if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
-        return False
-    ax, ay = image_x(address(a)), image_y(address(a))
-    bx, by = image_x(address(b)) + dx, image_y(address(b)) + dy
+def _pixels_meet(a: Body, b: Body, across: int, down: int) -> bool:
+    """With the corner of b's image that far from a's."""
     one, other = library.bitmap(a.image), library.bitmap(b.image)
-    right, bottom = min(ax + one.width, bx + other.width), min(ay + one.height, by + other.height)
+    right = min(one.width, across + other.width)
+    first, bottom = max(down, 0), min(one.height, down + other.height)
     opposed = (a.flips ^ b.flips) & FLIP_H
-    for x in range(max(ax, bx), right, _SPAN):
+    for x in range(max(across, 0), right, _SPAN):
         count = min(right - x, _SPAN)
-        for y in range(max(ay, by), bottom):
-            _decode(a, x - ax, y - ay, count, _FIRST_ROW)
-            _decode(b, x - bx, y - by, count, _SECOND_ROW)
+        for row in range(bottom - first):  # from the middle outwards, since that is where most images meet
+            y = (first + bottom >> 1) + (~row >> 1 if row & 1 else row >> 1)
+            _decode(a, x, y, count, _FIRST_ROW)
+            _decode(b, x - across, y - down, count, _SECOND_ROW)
             for i in range(count):
                 if Ptr8(_FIRST_ROW)[i] and Ptr8(_SECOND_ROW)[count - 1 - i if opposed else i]:
                     return True
     return False
+
+
+# A body's outline is its hit box or, with `pixels`, its image, which it must have.
+
+
+@inline
+def can_meet(body: Body, pixels: bool) -> bool:
+    return body.flags & ACTIVE != 0 and (not pixels or library.is_bitmap(body.image))
+
+
+@inline
+def left(body: Body, pixels: bool) -> int:
+    return image_x(address(body)) if pixels else screen_x(body) + body.box_x
+
+
+@inline
+def top(body: Body, pixels: bool) -> int:
+    return image_y(address(body)) if pixels else screen_y(body) + body.box_y
+
+
+@inline
+def width(body: Body, pixels: bool) -> int:
+    return library.bitmap(body.image).width if pixels else body.width
+
+
+@inline
+def height(body: Body, pixels: bool) -> int:
+    return library.bitmap(body.image).height if pixels else body.height
 
 
 @inline
@@ -49,32 +75,27 @@ def _misses(start: int, way: int, before: int, after: int) -> bool:
 
 
 @routine
-def _meet_at(a: Body, b: Body, dx: int, dy: int, pixels: bool) -> bool:
+def _meet_at(a: Body, b: Body, across: int, down: int, pixels: bool) -> bool:
     if pixels:
-        return _pixels_meet(a, b, dx, dy)
-    across = screen_x(b) + b.box_x + dx - screen_x(a) - a.box_x
-    down = screen_y(b) + b.box_y + dy - screen_y(a) - a.box_y
+        return _pixels_meet(a, b, across, down)
     return not (_misses(across, 0, b.width, a.width) or _misses(down, 0, b.height, a.height))
 
 
 @routine
-def _meet(a: Body, b: Body, pixels: bool) -> bool:
+def _meet_nearby(a: Body, b: Body, across: int, down: int, pixels: bool) -> bool:
     """Where they stand, or on their way there, in strides so short that neither can jump the other."""
-    if _meet_at(a, b, 0, 0, pixels):
+    if _meet_at(a, b, across, down, pixels):
         return True
     dx, dy = a.moved_x - b.moved_x, a.moved_y - b.moved_y  # takes b back to its start, as a sees it
-    wide, high = min(a.width, b.width), min(a.height, b.height)
+    wide, high = min(width(a, pixels), width(b, pixels)), min(height(a, pixels), height(b, pixels))
     if pixels:
-        if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
-            return False
-        one, other = library.bitmap(a.image), library.bitmap(b.image)
-        wide, high = min(one.width, other.width) + 1 >> 1, min(one.height, other.height) + 1 >> 1
+        wide, high = wide + 1 >> 1, high + 1 >> 1
     halvings = 0
     while abs(dx) > wide << halvings or abs(dy) > high << halvings:
         halvings += 1
     for stride in range(1, 1 << halvings):
-        if _meet_at(a, b, _part(dx, stride, halvings), _part(dy, stride, halvings), pixels):
-            return not _meet_at(a, b, dx, dy, pixels)  # or the step before has told of this meeting
+        if _meet_at(a, b, across + _part(dx, stride, halvings), down + _part(dy, stride, halvings), pixels):
+            return not _meet_at(a, b, across + dx, down + dy, pixels)  # or the last step told of this meeting
     return False
 
 
@@ -86,49 +107,35 @@ def _part(way: int, stride: int, halvings: int) -> int:
 
 
 @inline
-def _boxes_may_meet(x: int, y: int, a: Body, b: Body) -> bool:
-    """`x` and `y` are the corner of a's box."""
-    if _misses(screen_x(b) + b.box_x - x, a.moved_x - b.moved_x, b.width, a.width):
+def _meets(a: Body, x: int, y: int, b: Body, pixels: bool) -> bool:
+    """`x` and `y` are the corner of a's outline."""
+    if address(a) == address(b) or not can_meet(b, pixels):
         return False
-    return not _misses(screen_y(b) + b.box_y - y, a.moved_y - b.moved_y, b.height, a.height)
-
-
-@inline
-def _images_may_meet(x: int, a: Body, b: Body) -> bool:
-    """`x` is the left edge of a's image."""
-    if not (library.is_bitmap(a.image) and library.is_bitmap(b.image)):
+    across = left(b, pixels) - x
+    if _misses(across, a.moved_x - b.moved_x, width(b, pixels), width(a, pixels)):
         return False
-    across, way = image_x(address(b)) - x, a.moved_x - b.moved_x
-    return not _misses(across, way, library.bitmap(b.image).width, library.bitmap(a.image).width)
+    down = top(b, pixels) - y
+    if _misses(down, a.moved_y - b.moved_y, height(b, pixels), height(a, pixels)):
+        return False
+    return _meet_nearby(a, b, across, down, pixels)
 
 
 @kernel
 def meet(one: int, other: int, pixels: bool) -> bool:
-    a, b = Body(one), Body(other)
-    return one != other and a.flags & b.flags & ACTIVE != 0 and _meet(a, b, pixels)
+    a = Body(one)
+    return can_meet(a, pixels) and _meets(a, left(a, pixels), top(a, pixels), Body(other), pixels)
 
 
 @kernel
 def next_met(one: int, after: int, groups: int, pixels: bool) -> int:
     """The slot of the next body in these groups that overlaps `one`, or -1."""
     a, at = Body(one), Body(after).next
-    x, y = image_x(one) if pixels else screen_x(a) + a.box_x, screen_y(a) + a.box_y
-    while at and a.flags & ACTIVE:
-        b = Body(at)
-        if b.group & groups and b.flags & ACTIVE and at != one:
-            is_near = _images_may_meet(x, a, b) if pixels else _boxes_may_meet(x, y, a, b)
-            if is_near and _meet(a, b, pixels):
-                return b.slot
-        at = b.next
-    return -1
-
-
-@kernel
-def next_meeting(after: int, head: int, groups: int, others: int, pixels: bool) -> int:
-    """The slot of the next body in `groups` that overlaps one in `others`, or -1."""
-    at = Body(after).next
+    if not can_meet(a, pixels):
+        return -1
+    x, y = left(a, pixels), top(a, pixels)
     while at:
-        if Body(at).group & groups and next_met(at, head, others, pixels) >= 0:
-            return Body(at).slot
-        at = Body(at).next
+        b = Body(at)
+        if b.group & groups and _meets(a, x, y, b, pixels):
+            return b.slot
+        at = b.next
     return -1

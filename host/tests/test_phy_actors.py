@@ -1,6 +1,9 @@
 """Actors' animations, pictures, overlaps and lives."""
 
+import contextlib
 import json
+import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -138,6 +141,117 @@ def test_collide_reports_each_pair_once(console, places, groups, others):
         if a is not b and a.group & groups and b.group & others and abs(a.x - b.x) < 9
     }
     assert len(pairs) == len(wanted) and set(map(frozenset, pairs)) == wanted
+
+
+class Crowd:
+    """A seeded game, whose function for `collide` changes all that an overlap depends on."""
+
+    def __init__(self, console, seed):
+        self.phy, self.gfx, self.rng = fresh(console), console.gfx, random.Random(seed)
+        self.spread, self.all, self.slots = self.rng.choice([60, 200, 700]), [], {}
+        self.groups, self.others, self.pixels = self.rng.randint(1, 7), self.rng.randint(1, 7), seed % 2
+        self.habits = [seed // 2, self.rng.randrange(99)]  # few, or one would cover up for another
+        self.slot_of = console.firmware("rp2_game.bodies").slot_of
+        for _ in range(self.rng.choice([3, 30, 70, 100])):
+            self.make()
+        for actor in self.all[:: self.rng.choice([3, 99])]:  # so that the slots are not in the order of age
+            actor.remove()
+        self.phy.step()
+        for _ in self.all[::3]:
+            self.make()
+        self.phy.step()
+
+    def place(self):
+        return self.rng.randint(-self.spread, self.spread) // 2, self.rng.randint(0, self.spread) // 3
+
+    def make(self):
+        rng = self.rng
+        looks = {"flags": rng.randrange(4), "screen": rng.random() < 0.2, "active": rng.random() < 0.9}
+        speeds = {name: rng.choice([0, 0, 1, -3, 70, -600]) for name in ("vx", "vy")}
+        image = rng.choice([*ART, None])
+        self.all.append(self.phy.Actor(image, *self.place(), group=rng.randint(1, 7), **looks, **speeds))
+        self.slots[self.all[-1]] = self.slot_of(self.all[-1]._at)
+
+    def meddle(self, a, b):
+        rng, phy = self.rng, self.phy
+        some = rng.choice([a, b, rng.choice(self.all)])
+        changes = {
+            "x": self.place()[0],
+            "y": self.place()[1],
+            "box": (*self.place(), rng.randint(1, 90), rng.randint(1, 90)),
+            "image": rng.choice(list(ART)),
+            "flags": rng.randrange(4),
+            "facing": -1,
+            "group": rng.randint(1, 7),
+            "active": rng.random() < 0.7,
+        }
+        deeds = [partial(setattr, some, *change) for change in changes.items()]
+        deeds += [some.remove, partial(some.play, "game/walk"), phy.step]
+        deeds += [partial(phy.spawn, 7, *self.place()), partial(self.gfx.camera, *self.place())]
+        others = rng.choice([self.others, 7])
+        deeds += [partial(phy.collide, rng.randint(1, 7), others, lambda a, b: None, self.pixels)]
+        deeds += [self.make, lambda: (some.remove(), phy.clear(8), self.make())] * (len(self.all) < 150)
+        with contextlib.suppress(ValueError):  # it was removed
+            deeds[rng.choice(self.habits) % len(deeds)]()
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_collide_tells_the_next_pair_as_things_then_stand(console, seed):
+    crowd = Crowd(console, seed)
+    groups, others, pixels = crowd.groups, crowd.others, crowd.pixels
+
+    def fits(a, b):
+        if not (b.active and b.group & others and a.active and a.overlaps(b, pixels)):
+            return False
+        return crowd.slots[b] > crowd.slots[a] or not (a.group & others and b.group & groups)
+
+    model = ((a, b) for a in crowd.all if a.active and a.group & groups for b in crowd.all if fits(a, b))
+
+    def meet(a, b):
+        assert next(model) == (a, b)
+        crowd.meddle(a, b)
+
+    # The model looks only when the function is called, and nothing has changed since the kernel looked.
+    crowd.phy.collide(groups, others, meet, pixels)
+    assert next(model, None) is None
+
+
+@pytest.mark.parametrize("walk", ["each(1, fail)", "collide(1, 1, fail)"])
+def test_an_error_in_the_function_keeps_no_actor_alive(phy, walk):
+    actors = [phy.Actor("game/a") for _ in range(3)]
+    with pytest.raises(ZeroDivisionError):
+        eval(walk, vars(phy) | {"fail": lambda *_: 1 / 0})
+    phy.clear()
+    for actor in actors:
+        with pytest.raises(ValueError, match="was removed"):
+            actor.drop()
+
+
+def test_each_goes_on_whatever_its_function_does(phy):
+    actors, seen = [phy.Actor(None, x) for x in range(5)], []
+
+    def visit(actor):
+        seen.append(actor.x)
+        actor.remove()
+        actors[2].remove()
+        phy.step()
+        if actor.x == 1:
+            phy.Actor(None, 9)
+
+    phy.each(1, visit)
+    assert seen == [0, 1, 3, 4, 9]
+
+
+def test_every_layer_is_drawn_in_its_turn(console, phy):
+    rng = random.Random(1)
+    layers = [rng.choice([0, 255, rng.randrange(256)]) for _ in range(256)]
+    actors = [phy.Actor("game/c", rng.randrange(99), n * 3 // 2, layer=v) for n, v in enumerate(layers)]
+    phy.draw()
+    drawn = console.flip()
+    for actor in sorted(actors, key=lambda actor: actor.layer):
+        actor.draw()
+    assert drawn.any()
+    assert_same_picture(drawn, console.flip())
 
 
 @pytest.mark.parametrize("pixels", [False, True])

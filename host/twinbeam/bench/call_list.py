@@ -123,6 +123,7 @@ def _phy(count: int) -> Suite:
 import phy
 random.seed(1)
 def ignore(a, b=None): pass
+def part(a, b): a.x += 1; b.x -= 1
 hero, walk = phy.Actor(disc, 50, 50), phy.animation([disc, medium])
 for i in range({count}):
     x, y = random.randrange(624), random.randrange(464)
@@ -135,7 +136,11 @@ phy.mark(phy.SOLID, range(1, 20)); gfx.load(disc); gfx.load(medium); gfx.flip()
         *_plain("hero.hit(6)", "hero.hit(6, True)", "hero.draw()", "gfx.sprite(*phy.sprite(hero))"),
         *_plain("phy.step()", "phy.collide(1, 6, ignore)", "phy.collide(2, 4, ignore)"),
         *_plain("phy.collide(6, 6, ignore)", "phy.collide(6, 6, ignore, True)"),
+        Call("phy.collide(2, 4, part)"),
         Call("phy.draw()", _FLIP, repeats=2),
+        Call(
+            "phy.draw()", f"for a in phy.actors(): a.layer = a.y % 256\n{_FLIP}", repeats=2, note="in depth"
+        ),
         *_plain("phy.each(6, ignore)", "phy.actors()", "phy.count()"),
         Call("phy.spawn(6, 10, 10)", "other.active = False"),
         *_plain("phy.mark(phy.SOLID, 7)", "phy.edges(phy.LEFT)", "phy.kind_at(90, 90)"),
