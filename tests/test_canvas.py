@@ -1,10 +1,13 @@
 """Canvases and scene objects on the two firmware images."""
 
+import binascii
+
 import numpy as np
 from games import assert_same_picture, make_game, random_bitmap, random_bundle
 
 from twinbeam.bench.art import disc
 from twinbeam.bench.studio import Studio
+from twinbeam.packer import bitmaps
 from twinbeam.paths import BUNDLES
 from twinbeam.simulator.console import Console
 
@@ -115,6 +118,15 @@ def test_the_example_keeps_up_and_equals_the_simulator(on_chips, capsys):
 
 def test_a_tour_of_the_blitter_framebuf_and_scene_equals_the_simulator(on_chips, tmp_path, capsys):
     play_both(on_chips, make_game(tmp_path, TOUR, random_bundle(0)), [0] * 8, capsys)
+
+
+def test_packed_bitmaps_are_read_from_flash():
+    pixels = disc(16) % 5
+    forms = {"game/pairs": bitmaps.in_runs(pixels, 14, paired=True), "game/dense": bitmaps.dense(pixels)}
+    with Studio(dict.fromkeys(forms, pixels), chosen=forms) as studio:
+        for name in forms:
+            source = f"import binascii, canvas\nprint(binascii.crc32(canvas.copy(gfx.id({name!r})).read()))"
+            assert int(studio.game.exec(source)) == binascii.crc32(pixels.tobytes())
 
 
 def test_a_keyed_blit_is_five_times_faster_than_framebufs():

@@ -49,8 +49,8 @@ def pair_table(first: Ptr8) -> Ptr16:
     return Ptr16(address(first)) - Ptr16(address(first) - 2)[0]
 
 
-@routine
-def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
+@inline
+def _unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
     pairs = lsr(length, 1)
     if length & 1:
         out[length - 1] = table[codes[pairs]]
@@ -79,8 +79,8 @@ def _put_pair(to: Ptr8, step: int, pair: int) -> None:
     _put_visible(to, step, lsr(pair, 8))
 
 
-@routine
-def overlay_dense(to: Ptr8, step: int, data: Ptr16, row: int, width: int, left: int, count: int) -> None:
+@inline
+def _overlay_dense(to: Ptr8, step: int, data: Ptr16, row: int, width: int, left: int, count: int) -> None:
     """Write the visible pixels among `count` of a DENSE row, from column `left`, `step` bytes apart."""
     table = opaque(data + data[1 + row // STRIPE])
     codes = Ptr8(address(data + data[0])) + row * lsr(width + 1, 1) + lsr(left, 1)
@@ -98,6 +98,19 @@ def overlay_dense(to: Ptr8, step: int, data: Ptr16, row: int, width: int, left: 
             _put_pair(to, step, table[codes[i]])
             to = opaque(to + 2 * step)
         codes += 2
+
+
+# Core 1's copies. Real-time code must never read flash, so the row decoder, which does, has its own.
+
+
+@routine
+def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
+    _unpack_pairs(codes, length, table, out)
+
+
+@routine
+def overlay_dense(to: Ptr8, step: int, data: Ptr16, row: int, width: int, left: int, count: int) -> None:
+    _overlay_dense(to, step, data, row, width, left, count)
 
 
 @inline
@@ -136,7 +149,8 @@ def overlay_runs(format: int, table: Ptr16, left: int, count: int, out: Ptr8, sp
             run = source + length
             if format == PAIRS:
                 run = source + (length + 1 >> 1)
-                unpack_pairs(source, length, pair_table(first), spare)
+                if start < end:
+                    _unpack_pairs(source, length, pair_table(first), spare)
                 source = spare
             copy_pixels(out + start, source + (start - x), end - start)
         x += length
@@ -151,7 +165,7 @@ def overlay_row(
     `spare` has room for a run.
     """
     if format == DENSE:
-        overlay_dense(out, 1, Ptr16(data), row, width, left, count)
+        _overlay_dense(out, 1, Ptr16(data), row, width, left, count)
     else:
         overlay_runs(format, Ptr16(data) + row, left, count, out, spare, True)
 
