@@ -64,6 +64,9 @@ for picture in range(6):
     sheet.blit(sheet, *some(2, -3, 3))
     sheet.polygon([some(2), some(2), some(2)], 7, picture & 1)
     sheet.circle(*some(3), index=8)
+    sheet.warp(pad, [value / 32 for value in some(6)])
+    sheet.blit(pad, *some(2), op=picture + 1, mask=pad, flags=picture & 3)
+    sheet.recolour(dict([some(2, 0)]))
     scribble(frame, frame)
     if picture == 1:
         spacers[0].free()  # which moves the others
@@ -86,13 +89,14 @@ for picture in range(6):
     print(gfx.pool(), gfx.sprite0(), sheet.dirty()[:2], sheet.pixel(9, 9), sheet.plot(0, 0, 1))
 pad.free()
 frame.fill(1)
+bad_indexes = ("sheet.noise([256])", "sheet.noise([-1])", "sheet.noise([1 << 40])", "sheet.noise([0.5])")
 after_free = ("pad.fill(1)", "sheet.sprite(pad, 0, 0)")
-for mistake in after_free + ("sheet.fill(256)", "Canvas(640, 480)", "sheet.plot(0, None, 1)"):
+for mistake in after_free + ("sheet.fill(256)", "Canvas(640, 480)", "sheet.plot(0, None, 1)") + bad_indexes:
     try:
         eval(mistake)
     except (ValueError, TypeError, MemoryError) as error:
         print(error)
-print(binascii.crc32(sheet.read()))
+print(binascii.crc32(sheet.read()), binascii.crc32(sheet.read(1, 2)), sheet.bounds())
 while True:
     gfx.flip()
 """

@@ -5,26 +5,30 @@ from array import array as _array
 import gfx as _gfx
 from common import limits as _limits
 from common import typeface as _typeface
+from rp2_game import canvas_pixels as _pixels
 from rp2_game import canvas_quick as _quick
 from rp2_game import canvas_shapes as _shapes
 from rp2_game import canvas_store as _store
 from rp2_game import library as _library
-from rp2_game.canvas_blit import NO_KEY as _NO_KEY
 from rp2_game.canvas_blit import NO_MASK as _NO_MASK
 from rp2_game.canvas_blit import blit as _blit
 from rp2_game.canvas_blit import blit_part as _blit_part
 from rp2_game.canvas_blit import restore as _restore
-from rp2_game.canvas_blit import warp as _warp
-from rp2_game.canvas_blit import write as _write
 from rp2_game.canvas_flip import free as _free
-from rp2_game.canvas_pen import cell_size as _cell_size
+from rp2_game.canvas_pen import SPARE as _SPARE
+from rp2_game.canvas_pen import SPARE_BYTES as _SPARE_BYTES
+from rp2_game.canvas_pen import box as _box
 from rp2_game.canvas_pen import clip as _clip
-from rp2_game.canvas_pen import dirty_cells as _dirty_cells
 from rp2_game.canvas_pen import forget_marks as _forget_marks
+from rp2_game.canvas_pen import next_dirty as _next_dirty
+from rp2_game.canvas_polygon import corner as _corner
+from rp2_game.canvas_polygon import polygon as _polygon
 from rp2_game.canvas_room import bytes_at as _bytes_at
 from rp2_game.canvas_room import recover as _recover
+from rp2_game.canvas_rows import NO_KEY as _NO_KEY
 from rp2_game.canvas_text import draw_text as _draw_text
 from rp2_game.canvas_text import text_width as _text_width
+from rp2_game.canvas_warp import warp as _warp
 from rp2_game.checks import FAR as _FAR
 from rp2_game.checks import pixel as _pixel
 from rp2_game.checks import text as _check_text
@@ -254,14 +258,10 @@ class Canvas:
 
     def polygon(self, points: "Iterable[Sequence[float]]", index: int, fill: bool = False) -> None:
         """Join the points (x, y) with lines, the last to the first."""
-        corners = _array("h")
-        for x, y in points:
-            for value in (_pixel(x), _pixel(y)):
-                _within("a corner's coordinate", value, -_limits.MAX_REACH, _limits.MAX_REACH)
-                corners.append(value)
-        _within("a polygon's number of corners", len(corners) // 2, 1, _limits.MAX_CORNERS)
+        corners = _array("i", [_corner(x, y) for x, y in points])
+        _within("a polygon's number of corners", len(corners), 1, _limits.MAX_CORNERS)
         _within("the index", index, 0, 255)
-        while _shapes.polygon(self.id, corners, index, bool(fill)):
+        while _polygon(self.id, corners, index, bool(fill)):
             _recover(self.width, self.height)
 
     def text(self, x: float, y: float, s: str, index: int, font: Font | None = None) -> None:
@@ -277,18 +277,18 @@ class Canvas:
         """Give each pixel one of these indexes at random, the same for the same seed."""
         choices = _indexes(indexes)
         _within("the number of indexes", len(choices), 1, 256)
-        while _shapes.noise(self.id, choices, seed & 0x3FFFFFFF):
+        while _pixels.noise(self.id, choices, seed & 0x3FFFFFFF):
             _recover(self.width, self.height)
 
     def recolour(self, changes: "dict[int, int] | Sequence[int]") -> None:
         """Replace indexes, by a dict {old: new} or by a table of all 256."""
         if isinstance(changes, dict):
-            _indexes(changes)
-            changes = [changes.get(index, index) for index in range(256)]
-        table = _indexes(changes)
-        if len(table) != 256:
-            raise ValueError(f"a table of indexes has 256 entries, not {len(table)}")
-        while _shapes.recolour(self.id, table):
+            olds, news = _indexes(changes), _indexes(changes.values())
+        else:
+            olds, news = b"", _indexes(changes)
+            if len(news) != 256:
+                raise ValueError(f"a table of indexes has 256 entries, not {len(news)}")
+        while _pixels.recolour(self.id, olds, news):
             _recover(self.width, self.height)
 
     # Pixels
@@ -296,12 +296,11 @@ class Canvas:
     @_quick.first_try(_quick.quick_pixel)
     def pixel(self, x: float, y: float) -> int:
         """The index at (x, y); 0 outside the canvas."""
-        return _shapes.read_pixel(self.id, x, y)
+        return _pixels.read_pixel(self.id, x, y)
 
     def bounds(self) -> tuple[int, int, int, int] | None:
         """The smallest (x, y, w, h) that holds every pixel but those of index 0, or None."""
-        left, top, right, bottom = [_shapes.bounds(self.id, side) for side in range(4)]
-        return (left, top, right - left, bottom - top) if right else None
+        return _box() if _pixels.bounds(self.id) else None
 
     def read(self, x: int = 0, y: int = 0, w: int | None = None, h: int | None = None) -> bytearray:
         """A copy of the indexes in a rectangle inside the canvas, row by row."""
@@ -311,9 +310,15 @@ class Canvas:
         w, h = width - x if w is None else w, height - y if h is None else h
         _within("w", w, 0, width - x)
         _within("h", h, 0, height - y)
-        pixels = bytearray(w * h)
-        for row in range(h):
-            pixels[row * w : row * w + w] = _bytes_at(_shapes.row_address(self.id, y + row) + x, w)
+        if w == width and (start := _pixels.rows_address(self.id, y, y + h)):
+            return bytearray(_bytes_at(start, w * h))
+        pixels, spare = bytearray(w * h), _bytes_at(_SPARE, _SPARE_BYTES)
+        whole = memoryview(pixels)
+        for first in range(0, w * h, _SPARE_BYTES):
+            part = whole[first : first + _SPARE_BYTES]  # an assignment to a slice moves all that follows it
+            count = len(part)
+            _pixels.gather(self.id, x, y, w, first, count)
+            part[:] = spare[:count]
         return pixels
 
     def write(self, pixels: bytes | bytearray, x: float = 0, y: float = 0, w: int | None = None) -> None:
@@ -322,7 +327,7 @@ class Canvas:
         _within("w", w, 1, _FAR)
         if len(pixels) % w:
             raise ValueError(f"{len(pixels)} indexes do not make whole rows of {w}")
-        while _write(self.id, pixels, _pixel(x), _pixel(y), w, len(pixels) // w):
+        while _pixels.write(self.id, pixels, _pixel(x), _pixel(y), w, len(pixels) // w):
             _recover(self.width, self.height)
 
     def framebuf(self) -> "FrameBuffer":
@@ -355,23 +360,19 @@ class Canvas:
 
     def dirty(self) -> list[tuple[int, int, int, int]]:
         """Rectangles (x, y, w, h) that cover all that was drawn since the canvas was last clean."""
-        cell_w, cell_h = divmod(_cell_size(self.id), 1 << 16)
-        width, height = _gfx.size(self.id)
-        found: list[tuple[int, int, int, int]] = []
-        for y in range(0, height, cell_h):
-            cells, h = _dirty_cells(self.id, y // cell_h), min(cell_h, height - y)
-            for x in range(0, width if cells else 0, cell_w):
-                if cells >> x // cell_w & 1:
-                    left = found.pop()[0] if x and cells >> x // cell_w - 1 & 1 else x
-                    found.append((left, y, min(x + cell_w, width) - left, h))
+        id, found, cell = self.id, [], 0
+        while cell := _next_dirty(id, cell):
+            found.append(_box())
         return found
 
 
 def _indexes(values: "Iterable[int]") -> bytes | bytearray:
     if isinstance(values, bytes) or isinstance(values, bytearray):
         return values
-    checked = bytearray()
-    for value in values:
-        _within("each index", value, 0, 255)
-        checked.append(value)
-    return checked
+    listed = values if isinstance(values, list) else list(values)
+    try:
+        return bytes(listed)
+    except (TypeError, ValueError, OverflowError):
+        for value in listed:  # only now, since this takes ten times as long
+            _within("each index", value, 0, 255)
+        raise

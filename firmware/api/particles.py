@@ -26,7 +26,7 @@ class Particles:
         self, capacity: int, gravity: float = 0, wind: float = 0, size: int = 1, shades: int = 1
     ) -> None:
         _within("the capacity", capacity, 1, 8192)
-        _within("the size", size, 1, 16)
+        _within("the size", size, 1, _kernels.MAX_SIDE)
         _within("the number of shades", shades, 1, 128)
         self.accelerate(wind, gravity)
         self._capacity, self._side, self._shades, self._count = capacity, size, shades, 0

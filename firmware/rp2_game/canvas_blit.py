@@ -1,22 +1,20 @@
-"""Bit blits onto a canvas, from a canvas, from a bitmap in flash or from a buffer."""
+"""Bit blits onto a canvas, from a canvas or from a bitmap in flash."""
 
 from common import bitmap
 from common.bitmap import FLIP_H, FLIP_V, KEYED, RUNS, SOLID
 from common.limits import PAGE_BYTES
-from common.memory import copy
-from kernel import Bytes, Ptr8, Ptr16, Rounded, address, below, inline, kernel, ladder, opaque, routine
+from kernel import Ptr8, Ptr16, Ptr32, Rounded, address, below, inline, kernel, routine
 from rp2_game import canvas_pen as pen
+from rp2_game import canvas_rows as rows
 from rp2_game import canvas_store as store
 from rp2_game import library
 from rp2_game.canvas_pen import CHUNK, PEN, Source, refuse
+from rp2_game.canvas_rows import NO_KEY
 from rp2_game.canvas_store import BAD_KEY, BAD_OPERATION, BAD_SOURCE, STORE, Canvas, fail
 
-# An operation's bits 0 to 3 are its results for source and destination bits of 11, 10, 01 and 00.
 COPY = 3
-NO_KEY = -1
 NO_MASK = -1
-_A_PASS = 16
-_WORTH_WORDS = 24
+_ZERO_KEEPS = 1  # the top two bits of the operations, such as OR and XOR, in which a 0 changes nothing
 
 
 @routine
@@ -38,87 +36,63 @@ def _missing(source: Source, id: int) -> bool:
 
 
 @routine
-def _copy(to: Ptr8, source: Ptr8, count: int) -> None:
-    if count >= _WORTH_WORDS and not (address(to) ^ address(source)) & 3:
-        head = -address(to) & 3
-        for i in range(head):
-            to[i] = source[i]
-        done = head + (count - head & ~3)
-        copy(address(to) + head, address(source) + head, done - head)
-        to, source, count = to + done, source + done, count - done
-    bitmap.copy_pixels(to, source, count)
-
-
-@routine
-def _fetch(source: Source, y: int, left: int, count: int, flags: int, private: bool) -> Ptr8:
-    """Part of a row of the flipped bitmap. A `private` one is safe from what is drawn next."""
+def _fetch(source: Source, y: int, left: int, count: int, flags: int) -> Ptr8:
+    """Part of a row of the flipped bitmap."""
     if flags & FLIP_V:
         y = source.height - 1 - y
     if flags & FLIP_H:
         left = source.width - left - count
-    row = Ptr8(address(source.row))
+    pixels, spare = Ptr8(address(source.row)), Ptr8(address(source.spare))
     if source.format >= RUNS:
-        bitmap.decode_row(source.format, source.data, source.width, y, left, count, address(row))
-        for i in range(count >> 1 if flags & FLIP_H else 0):
-            row[i], row[count - 1 - i] = row[count - 1 - i], row[i]
+        pen.set_pixels(address(pixels), count, 0)
+        bitmap.overlay_row(source.format, source.data, source.width, y, left, count, pixels, spare)
+    elif source.canvas:
+        pixels = store.row_of(Canvas(source.canvas), y) + left
     else:
-        stored = (
-            store.row_of(Canvas(source.canvas), y) if source.canvas else Ptr8(source.data + y * source.width)
-        )
-        if flags & FLIP_H:
-            for i in range(count):
-                row[i] = stored[left + count - 1 - i]
-        elif private:
-            _copy(row, stored + left, count)
-        else:
-            return stored + left
-    return row
+        pixels = Ptr8(source.data + y * source.width + left)
+    return rows.mirror(Ptr32(address(source.row)), pixels, count) if flags & FLIP_H else pixels
 
 
-@routine
-def _keyed(to: Ptr8, source: Ptr8, count: int, rows: int, step: int, key: int) -> None:
-    width = PEN.width
-    for x in range(0, count, _A_PASS):
-        out, pixels, part = opaque(to + x), opaque(source + x), min(count - x, _A_PASS)
-        for _ in range(rows):
-            for i in ladder(part, _A_PASS):
-                index = pixels[i]
-                if index != key:
-                    out[i] = index
-            out, pixels = opaque(out + width), opaque(pixels + step)
+@inline
+def _set_aside(source: Source, pixels: Ptr8, count: int, to: Ptr8) -> Ptr8:
+    """A copy of fetched pixels, which starts at the same byte of a word as `to`."""
+    aside = Ptr8(address(source.spare) + (address(to) & 3))
+    rows.copy(aside, pixels, count)
+    return aside
 
 
-@routine
-def _combine(to: Ptr8, source: Ptr8, mask: Ptr8, count: int, operation: int, key: int) -> None:
-    if operation == COPY and not address(mask):
-        if key == NO_KEY:
-            _copy(to, source, count)
-        else:
-            _keyed(to, source, count, 1, 0, key)
-        return
-    # Every operation is always ^ s & by_source ^ d & (by_target ^ s & by_both).
-    always = -(operation >> 3 & 1)
-    by_source, by_target = always ^ -(operation >> 1 & 1), always ^ -(operation >> 2 & 1)
-    by_both = always ^ by_source ^ by_target ^ -(operation & 1)
-    for i in range(count):
-        index = source[i]
-        if index != key and (not address(mask) or mask[i]):
-            to[i] = always ^ index & by_source ^ to[i] & (by_target ^ index & by_both)
+@inline
+def _out_of_line(pixels: Ptr8, to: Ptr8) -> bool:
+    return (address(pixels) ^ address(to)) & 3 != 0
 
 
 @routine
 def _any_rows(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: int, masked: bool) -> None:
     """Within one canvas, go against the direction of the shift, so that each pixel is read in time."""
-    overlaps = PEN.source.canvas == address(canvas)
+    by_words = operation != COPY or (masked and key != NO_KEY)
+    # Words reach into the rows above and below.
+    at_risk = PEN.source.canvas == address(canvas) and (by_words or y == 0)
     width = PEN.right - PEN.left
     for i in range(PEN.bottom - PEN.top):
         row = PEN.bottom - 1 - i if y > 0 else PEN.top + i
         for done in range(0, width, CHUNK):
             count = min(width - done, CHUNK)
             left = PEN.right - done - count if x > 0 else PEN.left + done
-            pixels = _fetch(PEN.source, row - y, left - x, count, flags, overlaps and y == 0)
-            mask = _fetch(PEN.mask, row - y, left - x, count, flags, False) if masked else Ptr8(0)
-            _combine(pen.at(left, row), pixels, mask, count, operation, key)
+            to, pixels, mask = pen.at(left, row), _fetch(PEN.source, row - y, left - x, count, flags), Ptr8(0)
+            if at_risk or (by_words and _out_of_line(pixels, to)):
+                pixels = _set_aside(PEN.source, pixels, count, to)
+            if masked:
+                mask = _fetch(PEN.mask, row - y, left - x, count, flags)
+                if by_words and _out_of_line(mask, to):
+                    mask = _set_aside(PEN.mask, mask, count, to)
+            if by_words:
+                rows.combine(to, pixels, mask, count, operation, key)
+            elif masked:
+                rows.copy_masked(to, pixels, mask, count)
+            elif key == NO_KEY:
+                rows.copy(to, pixels, count)
+            else:
+                rows.copy_keyed(to, pixels, count, 1, 0, 0, key)
 
 
 @routine
@@ -148,7 +122,7 @@ def _blit_box(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: i
     if flags & FLIP_H and source.twin and not masked:
         source.data += source.twin
         flags -= FLIP_H
-    if source.format == SOLID and key == 0:
+    if key == 0 and (source.format == SOLID or operation >> 2 == _ZERO_KEEPS):
         key = NO_KEY
     if operation == COPY and not masked and not flags & FLIP_H and source.canvas != address(canvas):
         row, step = PEN.top - y, 1
@@ -161,22 +135,17 @@ def _blit_box(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: i
             if key == 0:
                 _packed_rows(x, row, step)
                 return
-        elif not source.canvas or _is_in_one_piece(Canvas(source.canvas)):
+        elif not source.canvas or store.end_of_piece(Canvas(source.canvas), 0) == source.height:
             start = address(store.row_of(Canvas(source.canvas), 0)) if source.canvas else source.data
             pixels, to = Ptr8(start + row * source.width + PEN.left - x), pen.at(PEN.left, PEN.top)
-            count, rows, step = PEN.right - PEN.left, PEN.bottom - PEN.top, step * source.width
+            count, height, step = PEN.right - PEN.left, PEN.bottom - PEN.top, step * source.width
             if key != NO_KEY:
-                _keyed(to, pixels, count, rows, step, key)
+                rows.copy_keyed(to, pixels, count, height, PEN.width, step, key)
                 return
-            for i in range(rows):
-                _copy(to + i * PEN.width, pixels + i * step, count)
+            for i in range(height):
+                rows.copy(to + i * PEN.width, pixels + i * step, count)
             return
     _any_rows(canvas, x, y, operation, key, flags, masked)
-
-
-@inline
-def _is_in_one_piece(canvas: Canvas) -> bool:
-    return not canvas.draft or canvas.bottom - canvas.top == canvas.height
 
 
 @kernel(otherwise=refuse)
@@ -244,43 +213,4 @@ def restore(id: int, source: int) -> bool:
                 PEN.right, PEN.bottom = min(PEN.right, PEN.source.width), min(PEN.bottom, PEN.source.height)
             if PEN.left < PEN.right and PEN.top < PEN.bottom:
                 _blit_box(canvas, 0, 0, COPY, NO_KEY, 0, False)
-    return False
-
-
-@kernel
-def write(id: int, pixels: Bytes, x: int, y: int, width: int, height: int) -> bool:
-    canvas = store.find(id)
-    if pen.aim(canvas, x, y, x + width, y + height):
-        if pen.open_box(canvas):
-            return True
-        for row in range(PEN.top, PEN.bottom):
-            to, start = pen.at(0, row), (row - y) * width - x
-            for column in range(PEN.left, PEN.right):
-                to[column] = pixels[start + column]
-    return False
-
-
-@kernel
-def warp(id: int, source: int, u: int, v: int, du_x: int, dv_x: int, du_y: int, dv_y: int) -> bool:
-    """Draw at (x, y) the pixel of another canvas at (u + x du_x + y du_y, v + ...), in 65536ths."""
-    canvas, other = store.find(id), store.find(source)
-    if pen.aim(canvas, 0, 0, canvas.width, canvas.height):
-        if pen.open_box(canvas):
-            return True
-        width, height = other.width, other.height
-        whole = address(store.row_of(other, 0)) if _is_in_one_piece(other) else 0
-        for y in range(PEN.top, PEN.bottom):
-            to = pen.at(0, y)
-            across, down = u + PEN.left * du_x + y * du_y, v + PEN.left * dv_x + y * dv_y
-            row, row_y = to, -1
-            for x in range(PEN.left, PEN.right):
-                if below(across >> 16, width) and below(down >> 16, height):
-                    if down >> 16 != row_y:
-                        row_y = down >> 16
-                        row = Ptr8(whole + row_y * width) if whole else store.row_of(other, row_y)
-                    index = row[across >> 16]
-                    if index:
-                        to[x] = index
-                across += du_x
-                down += dv_x
     return False

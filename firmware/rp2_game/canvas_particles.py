@@ -1,14 +1,15 @@
 """Particles: moving dots, kept in the pixels of a canvas that is never shown, and plotted on another."""
 
-from kernel import I16, I32, Record, below, inline, kernel, lsr, routine, size
+from kernel import I16, I32, Ptr8, Record, below, inline, kernel, ladder, lsr, opaque, routine, size
 from rp2_game import canvas_pen as pen
 from rp2_game import canvas_store as store
 from rp2_game.canvas_pen import PEN
-from rp2_game.canvas_shapes import scramble
+from rp2_game.canvas_pixels import scramble
 from rp2_game.canvas_store import Canvas
 
 ONE = 256  # a pixel
 MAX_LIFE = 1023
+MAX_SIDE = 16
 MAX_SPEED = 127
 MAX_PLACE = 8000
 SHADE_FRAMES = 8
@@ -96,6 +97,29 @@ def _plot_dots(canvas: Canvas, particle: Particle, count: int, dx: int, dy: int,
         particle += 1
 
 
+@routine
+def _plot_square(to: Ptr8, width: int, height: int, index: int) -> None:
+    step = PEN.width
+    for _ in range(height):
+        for i in ladder(width, MAX_SIDE):
+            to[i] = index
+        to = opaque(to + step)
+
+
+@routine
+def _plot_squares(
+    canvas: Canvas, particle: Particle, count: int, dx: int, dy: int, side: int, shades: int
+) -> None:
+    for _ in range(count):
+        x, y = (particle.x_life >> _PIXEL_SHIFT) + dx, (particle.y_index >> _PIXEL_SHIFT) + dy
+        left, right = max(x, PEN.left), min(x + side, PEN.right)
+        top, bottom = max(y, PEN.top), min(y + side, PEN.bottom)
+        if left < right and top < bottom:
+            pen.mark(canvas, left, top, right, bottom)
+            _plot_square(pen.at(left, top), right - left, bottom - top, _shade(particle, shades))
+        particle += 1
+
+
 @kernel
 def plot(id: int, count: int, onto: int, dx: int, dy: int, side: int, shades: int) -> bool:
     particles, canvas = _particles(id), store.find(onto)
@@ -109,15 +133,6 @@ def plot(id: int, count: int, onto: int, dx: int, dy: int, side: int, shades: in
         return True
     if side == 1:
         _plot_dots(canvas, particles, count, dx, dy, shades)
-        return False
-    for i in range(count):
-        particle = particles + i
-        x, y = (particle.x_life >> _PIXEL_SHIFT) + dx, (particle.y_index >> _PIXEL_SHIFT) + dy
-        if pen.aim(canvas, x, y, x + side, y + side):
-            pen.mark(canvas, PEN.left, PEN.top, PEN.right, PEN.bottom)
-            index = _shade(particle, shades)
-            for y in range(PEN.top, PEN.bottom):
-                row = pen.at(0, y)
-                for x in range(PEN.left, PEN.right):
-                    row[x] = index
+    else:
+        _plot_squares(canvas, particles, count, dx, dy, side, shades)
     return False

@@ -14,13 +14,16 @@ from kernel import (
     below,
     inline,
     kernel,
+    lsr,
+    offset,
     routine,
+    size,
     unrolled,
 )
 from rp2_game import canvas_store as store
 from rp2_game.canvas_store import BAD_INDEX, FREED, MARK_SIDE, Canvas, fail
 from rp2_game.checks import wrong_type
-from rp2_game.scratch import SCRATCH
+from rp2_game.scratch import SCRATCH, Scratch
 
 CHUNK = 512  # the pixels of a row that a blit takes at a time
 
@@ -34,8 +37,8 @@ class Source(Record):
     width: I32
     height: I32
     twin: I32  # the distance to its mirror image, or 0
-    spare: Array[U8] = array(MAX_RUN)  # for decode_row
-    row: Array[U8] = array(CHUNK)
+    spare: Array[U8] = array(MAX_RUN)  # for a run of pairs, or the start of a realigned row
+    row: Array[U8] = array(CHUNK + 4)
 
 
 class Pen(Record):
@@ -50,6 +53,9 @@ class Pen(Record):
 
 
 PEN = Pen(address(SCRATCH))
+# The rest of the scratch, for kernels that read no source.
+SPARE = address(PEN) + offset(Pen, "source")
+SPARE_BYTES = size(Scratch) - offset(Pen, "source")
 
 
 def refuse(*values: object) -> bool:
@@ -129,13 +135,30 @@ def set_pixels(to: int, count: int, index: int) -> None:
         Ptr8(to)[i] = index
 
 
+@inline
+def runs() -> int:
+    """The box is a run of pixels for each row or, if it is as wide as the canvas, one in all."""
+    return 1 if PEN.right - PEN.left == PEN.width else PEN.bottom - PEN.top
+
+
+@inline
+def run_length() -> int:
+    width = PEN.right - PEN.left
+    return width * (PEN.bottom - PEN.top) if width == PEN.width else width
+
+
 @routine
 def fill_box(index: int) -> None:
-    width, height = PEN.right - PEN.left, PEN.bottom - PEN.top
-    if width == PEN.width:
-        width, height = width * height, 1
-    for y in range(PEN.top, PEN.top + height):
-        set_pixels(address(at(PEN.left, y)), width, index)
+    length = run_length()
+    for y in range(PEN.top, PEN.top + runs()):
+        set_pixels(address(at(PEN.left, y)), length, index)
+
+
+def box() -> tuple[int, int, int, int]:
+    """The pen's box as (x, y, w, h), straight after the kernel that set it."""
+    edges = Ptr32(address(PEN))
+    left, top = edges[0], edges[1]
+    return left, top, edges[2] - left, edges[3] - top
 
 
 @kernel(otherwise=refuse)
@@ -147,18 +170,6 @@ def clip(id: int, x: Rounded, y: Rounded, width: Rounded, height: Rounded) -> bo
     canvas.clip_top = min(max(y, 0), canvas.height)
     canvas.clip_bottom = min(max(y + height, 0), canvas.height)
     return False
-
-
-@kernel
-def dirty_cells(id: int, row: int) -> int:
-    """A bit for each dirty cell in a row of the grid."""
-    return store.marks(store.find(id))[row]
-
-
-@kernel
-def cell_size(id: int) -> int:
-    canvas = store.find(id)
-    return 1 << canvas.cell_x + 16 | 1 << canvas.cell_y
 
 
 @kernel
@@ -180,19 +191,36 @@ def open_marked(canvas: Canvas) -> bool:
 
 
 @routine
-def take_marked(canvas: Canvas, row: int) -> bool:
-    """Set the pen's box to the first dirty rectangle in a row of the grid, if any, and unmark it."""
-    cells = store.marks(canvas)[row]
+def _aim_at_marks(canvas: Canvas, row: int, first: int) -> int:
+    """Set the pen's box to the next dirty rectangle in a row of the grid. Returns its end, or 0 if none."""
+    cells = lsr(store.marks(canvas)[row], first)
     if not cells:
-        return False
-    first = 0
-    while not cells & 1 << first:
-        first += 1
+        return 0
+    while not cells & 1:
+        cells, first = lsr(cells, 1), first + 1
     end = first
-    while end < MARK_SIDE and cells & 1 << end:
-        cells ^= 1 << end
-        end += 1
-    store.marks(canvas)[row] = cells
+    while cells & 1:
+        cells, end = lsr(cells, 1), end + 1
     PEN.left, PEN.right = first << canvas.cell_x, min(end << canvas.cell_x, canvas.width)
     PEN.top, PEN.bottom = row << canvas.cell_y, min(row + 1 << canvas.cell_y, canvas.height)
-    return True
+    return end
+
+
+@inline
+def take_marked(canvas: Canvas, row: int) -> bool:
+    """Set the pen's box to the first dirty rectangle in a row of the grid, if any, and unmark it."""
+    end = _aim_at_marks(canvas, row, 0)
+    store.marks(canvas)[row] &= -1 << end
+    return end > 0
+
+
+@kernel
+def next_dirty(id: int, cell: int) -> int:
+    """Set the pen's box to the first dirty rectangle from a cell on. Returns the cell after it, or 0."""
+    canvas, first = store.find(id), cell % MARK_SIDE
+    for row in range(cell // MARK_SIDE, store.mark_rows(canvas)):
+        end = _aim_at_marks(canvas, row, first)
+        if end:
+            return row * MARK_SIDE + end
+        first = 0
+    return 0

@@ -3,8 +3,10 @@
 from common.bitmap import FLIP_H, FLIP_V
 from kernel import Rounded, address, kernel, shortcut
 from rp2_game import canvas_blit as blits
+from rp2_game import canvas_pixels as pixels
 from rp2_game import canvas_shapes as shapes
 from rp2_game import canvas_store as store
+from rp2_game.canvas_rows import NO_KEY
 from rp2_game.checks import FAR, decline
 
 TYPE_CHECKING = False
@@ -40,9 +42,7 @@ def quick_sprite(id: int, source: int, x: Rounded, y: Rounded, flags: int = 0) -
 
 
 @kernel(otherwise=decline)
-def quick_blit(
-    id: int, source: int, x: Rounded, y: Rounded, op: int = blits.COPY, key: int = blits.NO_KEY
-) -> bool:
+def quick_blit(id: int, source: int, x: Rounded, y: Rounded, op: int = blits.COPY, key: int = NO_KEY) -> bool:
     return blits.blit(id, source, x, y, op, key, 0)
 
 
@@ -65,4 +65,4 @@ def quick_line(id: int, x0: Rounded, y0: Rounded, x1: Rounded, y1: Rounded, inde
 
 @kernel(otherwise=decline)
 def quick_pixel(id: int, x: Rounded, y: Rounded) -> int:
-    return shapes.read_pixel(id, x, y) if address(store.find(id)) else -1
+    return pixels.read_pixel(id, x, y) if address(store.find(id)) else -1

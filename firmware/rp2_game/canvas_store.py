@@ -136,6 +136,14 @@ def row_of(canvas: Canvas, y: int) -> Ptr8:
     return Ptr8(start + y * canvas.width)
 
 
+@inline
+def end_of_piece(canvas: Canvas, y: int) -> int:
+    """Where the rows that follow row `y` in memory end: a draft may hold only some of them."""
+    if not canvas.draft or y >= canvas.bottom:
+        return canvas.height
+    return canvas.top if y < canvas.top else canvas.bottom
+
+
 @routine
 def divide(number: int, by: int) -> int:
     """Rounds down; `by` is positive."""

@@ -2,7 +2,7 @@
 
 from common import typeface
 from common.typeface import ADVANCE, BIAS, GLYPH_BYTES, HEADER_BYTES
-from kernel import Bytes, inline, kernel, routine
+from kernel import Bytes, Ptr8, inline, kernel, opaque, routine, unrolled
 from rp2_game import canvas_pen as pen
 from rp2_game import canvas_store as store
 from rp2_game.canvas_pen import PEN
@@ -46,27 +46,42 @@ def _glyph(font: Bytes, code: int) -> int:
 
 
 @routine
+def _draw_strip(font: Bytes, at: int, step: int, rows: int, to: Ptr8, shown: int, index: int) -> None:
+    """Up to eight columns of a glyph: those with a bit in `shown`."""
+    width = PEN.width
+    for _ in range(rows):
+        bits = font[at] & shown
+        for x in unrolled(8):
+            if bits << 24 + x < 0:
+                to[x] = index
+        to, at = opaque(to + width), at + step
+
+
+@inline
 def _draw_glyph(font: Bytes, glyph: int, left: int, top: int, index: int) -> None:
     width = font[glyph + typeface.WIDTH]
-    rows, row_bytes = _three_bytes(font, glyph + typeface.ROWS), width + 7 >> 3
     first, end = max(PEN.left - left, 0), min(PEN.right - left, width)
-    for y in range(max(PEN.top - top, 0), min(PEN.bottom - top, font[glyph + typeface.ROW_COUNT])):
-        to, row = pen.at(left, top + y), rows + y * row_bytes
-        for x in range(first, end):
-            if font[row + (x >> 3)] << (x & 7) & 0x80:
-                to[x] = index
+    skipped, row_bytes = max(PEN.top - top, 0), width + 7 >> 3
+    rows = min(PEN.bottom - top, font[glyph + typeface.ROW_COUNT]) - skipped
+    if rows > 0:
+        start = _three_bytes(font, glyph + typeface.ROWS) + skipped * row_bytes
+        for x in range(first & ~7, end, 8):
+            shown = 0xFF >> max(first - x, 0) & ~(0xFF >> end - x)
+            _draw_strip(
+                font, start + (x >> 3), row_bytes, rows, pen.at(left + x, top + skipped), shown, index
+            )
 
 
 @routine
-def _walk(font: Bytes, text: Bytes, x: int, y: int, job: int, index: int) -> int:
-    """Returns the width of the widest line."""
-    advance, widest, i = 0, 0, 0
-    while i < len(text):
+def _walk(font: Bytes, text: Bytes, i: int, end: int, x: int, y: int, job: int, index: int) -> int:
+    """Over the text's bytes from `i` up to `end`. Returns the width of the widest line."""
+    advance, widest = 0, 0
+    while i < end:
         code = text[i]
         i += 1
         if code >= 0xC0:
             code &= 0x1F if code < 0xE0 else 0x0F if code < 0xF0 else 0x07
-            while i < len(text) and text[i] & 0xC0 == 0x80:
+            while i < end and text[i] & 0xC0 == 0x80:
                 code = code << 6 | text[i] & 0x3F
                 i += 1
         if code == _NEWLINE:
@@ -86,7 +101,14 @@ def _walk(font: Bytes, text: Bytes, x: int, y: int, job: int, index: int) -> int
 
 @kernel
 def text_width(font: Bytes, text: Bytes) -> int:
-    return _walk(font, text, 0, 0, _MEASURE, 0)
+    return _walk(font, text, 0, len(text), 0, 0, _MEASURE, 0)
+
+
+@routine
+def _next_line(text: Bytes, i: int) -> int:
+    while i < len(text) and text[i] != _NEWLINE:
+        i += 1
+    return min(i + 1, len(text))
 
 
 @kernel
@@ -94,10 +116,17 @@ def draw_text(id: int, font: Bytes, text: Bytes, x: int, y: int, index: int) -> 
     canvas = store.find(id)
     if pen.unusable(canvas, index):
         return True
+    # Leave out the lines that no glyph could reach the canvas from.
+    start, spacing = 0, font[typeface.HEIGHT]
+    while start < len(text) and y <= -2 * BIAS:
+        start, y = _next_line(text, start), y + spacing
+    end, below = start, y
+    while end < len(text) and below < canvas.height + BIAS:
+        end, below = _next_line(text, end), below + spacing
     PEN.left, PEN.top, PEN.right, PEN.bottom = canvas.width, canvas.height, 0, 0
-    _walk(font, text, x, y, _ENCLOSE, 0)
+    _walk(font, text, start, end, x, y, _ENCLOSE, 0)
     if pen.aim(canvas, PEN.left, PEN.top, PEN.right, PEN.bottom):
         if pen.open_box(canvas):
             return True
-        _walk(font, text, x, y, _DRAW, index)
+        _walk(font, text, start, end, x, y, _DRAW, index)
     return False

@@ -156,8 +156,8 @@ def test_blit(console, name, place, op, key, masked, area, flags, clip, width):
 
 @pytest.mark.parametrize("op", OPERATIONS)
 def test_each_operation_with_overlap_in_each_direction(console, op):
-    for dx, dy in [(x, y) for x in (-3, 0, 4) for y in (-1, 0, 1)]:
-        with drawing(console, None, 620, 4) as (canvas, wanted):
+    for dx, dy, width in [(x, y, w) for x in (-3, 0, 1, 4) for y in (-1, 0, 1) for w in (7, 620)]:
+        with drawing(console, None, width, 4) as (canvas, wanted):
             canvas.blit(canvas, dx, dy, getattr(console.canvas, op))
             y, x = np.indices(wanted.shape)
             values, drawn = sample(wanted, x - dx, y - dy)
@@ -209,10 +209,11 @@ def test_line(console, a, b, clip):
 
 
 @settings(max_examples=80)
-@given(corners=st.lists(points, min_size=1, max_size=7), fill=st.booleans(), clip=boxes)
-@example(corners=[(i * 7 % 43, i * 11 % 29) for i in range(256)], fill=True, clip=None)
-def test_polygon(console, corners, fill, clip):
-    with drawing(console, clip) as (canvas, wanted):
+@given(corners=st.lists(points, min_size=1, max_size=7), fill=st.booleans(), clip=boxes, width=st.just(43))
+@example(corners=[(i * 7 % 43, i * 11 % 29) for i in range(256)], fill=True, clip=None, width=43)
+@example(corners=[(i * 397 % 1100 - 9, i * 11 % 33) for i in range(9)], fill=True, clip=None, width=1024)
+def test_polygon(console, corners, fill, clip, width):
+    with drawing(console, clip, width) as (canvas, wanted):
         canvas.polygon(corners, 7, fill)
         y, x = np.indices(wanted.shape)
         inside = np.zeros(wanted.shape, bool)
@@ -225,6 +226,8 @@ def test_polygon(console, corners, fill, clip):
 
 @settings(max_examples=60)
 @given(x0=number, y0=near, radius=st.integers(-2, 40) | st.just(16383), fill=st.booleans(), clip=boxes)
+@example(x0=20, y0=16400, radius=16383, fill=True, clip=None)
+@example(x0=-700, y0=-700, radius=1010, fill=False, clip=None)
 def test_circle(console, x0, y0, radius, fill, clip):
     with drawing(console, clip) as (canvas, wanted):
         canvas.circle(x0, y0, radius, 7, fill)
@@ -238,6 +241,7 @@ def test_circle(console, x0, y0, radius, fill, clip):
 
 @settings(max_examples=60)
 @given(text=st.text("a é日🙂z\n", max_size=6), x0=number, y0=st.integers(-12, 30), clip=boxes)
+@example(text="aé\n?\n" * 50, x0=1, y0=-403, clip=None)
 def test_text(console, text, x0, y0, clip):
     font = console.canvas.font("odd")
     assert (font.height, font.ascent, font.width(text)) == (9, 7, FONT.width(text))
@@ -251,6 +255,96 @@ def test_text(console, text, x0, y0, clip):
                     ink, inside = sample(glyph.rows, x - pen - glyph.left, y - y0 - 9 * row - glyph.top)
                     wanted[ink & inside] = 7
                 pen += glyph.advance
+
+
+@settings(max_examples=60)
+@given(
+    steps=st.tuples(*[st.integers(-40, 40) | st.sampled_from([0, 16, 2000])] * 4),
+    start=st.tuples(st.integers(-400, 800), st.integers(-400, 800)),
+    clip=boxes,
+)
+def test_warp(console, steps, start, clip):
+    a, b, d, e, c, f = np.array(steps + start) / 16
+    with drawing(console, clip) as (canvas, wanted):
+        canvas.warp(console.gfx.id("game/flat"), (a, b, c, d, e, f))
+        y, x = np.indices(wanted.shape) + 0.5
+        values, inside = sample(
+            ART["game/flat"], *np.floor([a * x + b * y + c, d * x + e * y + f]).astype(int)
+        )
+        np.copyto(wanted, values, where=inside & (values != 0))
+
+
+@settings(max_examples=20)
+@given(indexes=st.binary(min_size=1, max_size=9), seed=st.integers(0, 2**30 - 1), clip=boxes)
+def test_noise_is_a_xorshift_sequence_row_by_row(console, indexes, seed, clip):
+    with drawing(console, clip) as (canvas, wanted):
+        canvas.noise(iter(indexes), seed)
+        state = (seed * 0x2C9277B5 << 1 | 1) % 2**32
+        for y, x in np.argwhere(within(wanted.shape, *clip or (0, 0, 99, 99))):
+            state ^= (state << 13) % 2**32
+            state ^= state >> 17
+            state ^= (state << 5) % 2**32
+            wanted[y, x] = indexes[(state >> 16) * len(indexes) >> 16]
+
+
+@settings(max_examples=20)
+@given(changes=st.dictionaries(st.integers(0, 255), st.integers(0, 255)), clip=boxes)
+def test_recolour(console, changes, clip):
+    table = [changes.get(index, index) for index in range(256)]
+    for form in (changes, table, bytes(table)):
+        with drawing(console, clip) as (canvas, wanted):
+            canvas.recolour(form)
+            wanted[:] = np.array(table)[wanted]
+
+
+@settings(max_examples=60)
+@given(width=st.integers(1, 45), dots=st.lists(st.tuples(st.integers(0, 44), st.integers(0, 5)), max_size=3))
+def test_bounds(console, width, dots):
+    pixels = np.zeros((6, width), np.uint8)
+    for x, y in dots:
+        pixels[y, x % width] = 128
+    y, x = np.nonzero(pixels)
+    with canvas_of(console, pixels) as canvas:
+        assert canvas.bounds() == ((x.min(), y.min(), np.ptp(x) + 1, np.ptp(y) + 1) if dots else None)
+
+
+@settings(max_examples=40)
+@given(x=st.integers(0, 5), y=st.integers(0, 29), w=st.integers(0, 151), shift=st.integers(-20, 20))
+def test_read_and_write_a_rectangle(console, x, y, w, shift):
+    with drawing(console, None, 151) as (canvas, wanted):
+        part = wanted[y:, x : x + w].copy()
+        assert canvas.read(x, y, part.shape[1]) == part.tobytes()
+        if part.size:
+            canvas.write(part.tobytes(), shift, -1, part.shape[1])
+            rows, columns = np.indices(wanted.shape)
+            values, inside = sample(part, columns - shift, rows + 1)
+            np.copyto(wanted, values, where=inside)
+
+
+def test_dirty_rectangles_join_the_cells_of_a_row(console):
+    with console.canvas.Canvas(253, 20) as canvas:
+        for box in [(0, 0, 253, 1), (0, 8, 9, 1), (30, 9, 1, 1), (250, 9, 1, 9)]:
+            canvas.fill(1, *box)
+        assert canvas.dirty() == [
+            (0, 0, 253, 8),
+            (0, 8, 16, 8),
+            (24, 8, 8, 8),
+            (248, 8, 5, 8),
+            (248, 16, 5, 4),
+        ]
+        canvas.erase()
+        assert canvas.dirty() == [] and canvas.bounds() is None
+
+
+@pytest.mark.parametrize("side", [2, 5, 16])
+def test_square_particles_are_clipped(console, side):
+    swarm, clip = console.firmware("particles").Particles(9, size=side), (1, 2, 40, 25)
+    with drawing(console, clip) as (canvas, wanted):
+        for x, y in [(-1, 0), (7, 7), (39, 9), (20, 25), (-16, 9), (9, 27)]:
+            swarm.emit(1, x, y, 7, spread=0)
+            wanted[within(wanted.shape, x + 1, y, side, side)] = 7
+        swarm.draw(canvas, 1)
+    swarm.free()
 
 
 def test_the_built_in_font_has_a_glyph_of_its_own_for_each_common_character(console):
@@ -327,6 +421,12 @@ def test_particles_fly_fall_fade_and_end(console):
         ("c.line(0, 0, 16384, 0, 1)", ValueError, "within 16383"),
         ("c.polygon([], 1)", ValueError, "number of corners"),
         ("c.polygon([(0, 0)] * 257, 1)", ValueError, "number of corners"),
+        ("c.polygon([(0, 0), (3, -16384)], 1)", ValueError, "within 16383"),
+        ("c.polygon([(0, None)], 1)", TypeError, "not NoneType"),
+        ("c.noise([1, 256])", ValueError, "each index must be from 0 to 255, not 256"),
+        ("c.noise(5)", TypeError, "not iterable"),
+        ("c.recolour({1: 2.5})", TypeError, "each index must be an int"),
+        ("c.recolour({-1: 2})", ValueError, "each index must be from 0 to 255"),
         ("c.blit(999, 0, 0)", ValueError, "no bitmap has the id 999"),
         ("c.sprite(None, 0, 0)", TypeError, "a Canvas or an id"),
         ("c.blit(c, 0, 0, 16)", ValueError, "operation must be from 0 to 15"),

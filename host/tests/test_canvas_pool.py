@@ -115,6 +115,19 @@ def test_a_canvas_too_large_for_two_copies_changes_a_band_at_a_time(console):
     canvas.fill(9)
 
 
+def test_a_canvas_with_only_a_band_in_its_second_copy_reads_whole(console):
+    wanted = np.random.default_rng(0).integers(1, 200, (240, 320), np.uint8)
+    with console.Canvas(320, 240) as big, console.Canvas(8, 240) as strip:
+        big.write(wanted.tobytes())
+        console.gfx.sprite(big.id, 0, 0)
+        console.flip()
+        big.fill(201, 0, 110, h=20)
+        wanted[110:130] = 201
+        assert big.read() == wanted.tobytes() and big.read(0, 115, None, 2) == wanted[115:117].tobytes()
+        strip.warp(big, (1, 0, 5, 0, -1, 240))
+        assert strip.read() == wanted[::-1, 5:13].tobytes()
+
+
 def test_a_canvas_fits_among_scattered_bitmaps_without_spoiling_the_picture(console):
     gfx, kept = console.gfx, list(ART)[1::2]
     for name in ART:
