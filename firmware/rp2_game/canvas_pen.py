@@ -26,6 +26,7 @@ from rp2_game.checks import wrong_type
 from rp2_game.scratch import SCRATCH, Scratch
 
 CHUNK = 512  # the pixels of a row that a blit takes at a time
+_PAIR = 1 << 15  # two of a canvas's coordinates make one small int
 
 
 class Source(Record):
@@ -154,11 +155,19 @@ def fill_box(index: int) -> None:
         set_pixels(address(at(PEN.left, y)), length, index)
 
 
+@kernel
+def _corner() -> int:
+    return PEN.left * _PAIR + PEN.top
+
+
+@kernel
+def _extent() -> int:
+    return (PEN.right - PEN.left) * _PAIR + PEN.bottom - PEN.top
+
+
 def box() -> tuple[int, int, int, int]:
     """The pen's box as (x, y, w, h), straight after the kernel that set it."""
-    edges = Ptr32(address(PEN))
-    left, top = edges[0], edges[1]
-    return left, top, edges[2] - left, edges[3] - top
+    return divmod(_corner(), _PAIR) + divmod(_extent(), _PAIR)
 
 
 @kernel(otherwise=refuse)
