@@ -69,7 +69,7 @@ def _out_of_line(pixels: Ptr8, to: Ptr8) -> bool:
 @routine
 def _any_rows(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: int, masked: bool) -> None:
     """Within one canvas, go against the direction of the shift, so that each pixel is read in time."""
-    by_words = operation != COPY or (masked and key != NO_KEY)
+    by_words = operation != COPY
     # Words reach into the rows above and below.
     at_risk = PEN.source.canvas == address(canvas) and (by_words or y == 0)
     width = PEN.right - PEN.left
@@ -88,7 +88,7 @@ def _any_rows(canvas: Canvas, x: int, y: int, operation: int, key: int, flags: i
             if by_words:
                 rows.combine(to, pixels, mask, count, operation, key)
             elif masked:
-                rows.copy_masked(to, pixels, mask, count)
+                rows.copy_masked(to, pixels, mask, count, key)
             elif key == NO_KEY:
                 rows.copy(to, pixels, count)
             else:

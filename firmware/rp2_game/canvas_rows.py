@@ -79,14 +79,22 @@ def copy_keyed(to: Ptr8, source: Ptr8, count: int, rows: int, to_step: int, step
             out, pixels = opaque(out + to_step), opaque(pixels + step)
 
 
-@routine
-def copy_masked(to: Ptr8, source: Ptr8, mask: Ptr8, count: int) -> None:
+@inline
+def _copy_masked(to: Ptr8, source: Ptr8, mask: Ptr8, count: int, key: int) -> None:
     while count > 0:
         for i in ladder(min(count, _A_PASS), _A_PASS):
-            if mask[i]:
+            if mask[i] and source[i] != key:
                 to[i] = source[i]
         to, source, mask = opaque(to + _A_PASS), opaque(source + _A_PASS), opaque(mask + _A_PASS)
         count -= _A_PASS
+
+
+@routine
+def copy_masked(to: Ptr8, source: Ptr8, mask: Ptr8, count: int, key: int) -> None:
+    if key == NO_KEY:  # as a constant, it costs no test
+        _copy_masked(to, source, mask, count, NO_KEY)
+    else:
+        _copy_masked(to, source, mask, count, key)
 
 
 @inline
