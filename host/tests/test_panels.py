@@ -1,6 +1,7 @@
 """The `panels` library, table by table of docs/panels.md, on one console whose packer saw no comic."""
 
 import math
+import random
 import re
 
 import numpy as np
@@ -684,3 +685,45 @@ class TestMistakes:
             "PANELS: the sound audio/no.wav is missing",
             "PANELS: the image images/no.png is missing",
         ]
+
+
+@pytest.mark.parametrize("before", [0, 20])
+def test_a_layer_that_a_callback_has_changed_looks_as_if_written_so(read, before):
+    values = {
+        "x": [None, -20, 40.4, 290],
+        "y": [None, -12, 100, 310, 400],
+        "image": [None, "red.png", "on_magenta.png"],
+        "transparentColor": [None, True],
+        "text": ["", "Hi", "Words enough to be wrapped\nand cut"],
+        "w": [None, 50, 120],
+        "h": [None, 12, 60],
+        "align": [None, 1, 2],
+        "padding": [None, 3],
+        "color": [None, BLUE],
+        "bg": [False, 0, GREEN],
+        "font": [None, "slab"],
+        "parallax": [None, 0.2],
+        "visible": [None, None, False],
+        "opacity": [None, 0.6, 0.4],
+        "scrollTrigger": [None, None, 0.5],
+    }
+    rng, layer, states, views = random.Random(before), {"text": "Hi"}, [], []
+
+    def change(panel, pct):
+        if rng.random() < 0.5:  # or it would seldom show
+            for name in ("visible", "opacity", "scrollTrigger", "y", "parallax"):
+                layer.pop(name, None)
+        for name in rng.sample(sorted(values), rng.randrange(3)):
+            layer[name] = rng.choice(values[name])
+            if layer[name] is None:
+                del layer[name]
+        if rng.random() < 0.2:
+            layer.update(bg=False if layer.get("bg") is not False else 0)
+
+    reader = read(tall(*[DOT] * before, layer, updateFunction=change))
+    for _ in range(150):
+        views.append(reader.step().view.copy())
+        states.append(dict(layer))
+    assert len({view.tobytes() for view in views}) > 30
+    for state, view in zip(states, views, strict=True):
+        assert np.array_equal(read(tall(*[DOT] * before, state)).view, view), state

@@ -344,3 +344,28 @@ def test_images_that_two_variables_choose_share_colours_and_check_names_them(tmp
     make_comic(tmp_path, source, {f"{name}.png": speckled(9, 9, 0) for name in ("a1", "a2", "b1", "b2")})
     (warning,) = checked(tmp_path, Verdict.WARNING)
     assert warning.endswith("not checked: images/a2.png, images/b2.png")
+
+
+@pytest.mark.parametrize("axis, keys", [(1, ("DOWN", "UP")), (2, ("RIGHT", "LEFT"))])
+def test_a_grid_of_slices_scrolls_both_ways_like_the_image(tmp_path, start_game, axis, keys):
+    y, x = np.indices((700, 700))
+    shows = (x // 9 + y // 7) % 5 == 0
+    shows[200:330] = shows[:, 200:330] = False  # some slices are empty, and some trimmed
+    image = np.dstack([speckled(700, 700, 1), shows * 255])
+    layers = [{"image": "a.png", "x": -30, "y": -50}]
+    panel = {"frame": {"height": 640, "width": 640}, "borderless": True, "layers": layers}
+    source = "import panels\npanels.Settings.scrollSpeed = 780\n" + started(
+        comic_of(sequence(panel, axis=axis))
+    )
+    game = start_game(make_comic(tmp_path, source, {"a.png": image}))
+    game.step(6)
+    whole, scroll = np.where(shows, to_rgb565(image.astype(np.uint8)), rgb565(12, 12, 16))[50:, 30:], 0
+    for key, step in zip(keys, (13, -13), strict=True):
+        game.hold(key)
+        for _ in range(24):
+            game.step()
+            scroll += step
+            wanted = whole[scroll:] if axis == 1 else whole[:, scroll:]
+            assert_same_picture(game.picture[VIEW], wanted[:320, :320], f"scroll {scroll}")
+        game.release(key)
+    assert lost(game) == NOTHING_LOST and game.output == ""

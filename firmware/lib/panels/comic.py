@@ -189,32 +189,27 @@ class Comic:
             self.save_progress()
 
     def _run_cues(self) -> None:
-        """Sounds, animations and updateFunctions, for the panels in view. Those that have left re-arm."""
-        stage, scroll = self._stage, self._scroller.scroll
-        layout, timed = stage.layout, self._scroller.timed()
-        moved = scroll != self._scroll or timed != stage.timed
-        if not (moved or self._dirty or self._is_stale()):
-            return
-        if moved:
+        """Sounds and updateFunctions, for the panels in view. The sounds of those that have left re-arm."""
+        stage, scroll, timed = self._stage, self._scroller.scroll, self._scroller.timed()
+        if scroll != self._scroll or timed != stage.timed:
             self._scroll, stage.timed, self._dirty = scroll, timed, True
-            for index in stage.armed:
-                if not layout.is_visible(index, scroll):
-                    stage.armed = {
-                        kept: stage.armed[kept] for kept in stage.armed if layout.is_visible(kept, scroll)
-                    }
-                    self._cued = {kept for kept in self._cued if kept in stage.armed}
-                    break
-        index = layout.panel_at(scroll)
-        while layout.is_visible(index, scroll):
+        elif not (self._dirty or self._is_stale()):
+            return
+        in_view = stage.layout.in_view(scroll)
+        for index in self._cued:
+            if index not in in_view:
+                self._cued = self._cued.intersection(in_view)
+                break
+        for index in in_view:
             panel = stage.sequence["panels"][index]
-            stage.visit(index, scroll)
             if panel.get("updateFunction"):
+                stage.visit(index, scroll)
                 panel["updateFunction"](panel, stage.pct())
-            stage.arm(index, self._frame)
-            if panel.get("audio") and index not in self._cued and stage.reached(panel["audio"]):
-                self._cued.add(index)
-                self._sounds.cue(panel["audio"])
-            index += 1
+            if panel.get("audio") and index not in self._cued:
+                stage.visit(index, scroll)
+                if stage.reached(panel["audio"]):
+                    self._cued.add(index)
+                    self._sounds.cue(panel["audio"])
 
     def _is_stale(self) -> bool:
         return self._frame >= self.screen.shown.lasts_until
@@ -230,11 +225,11 @@ class Comic:
 
     def _compose(self) -> None:
         stage, layout = self._stage, self._stage.layout
-        centre = min(layout.panel_at(self._scroll + layout.view // 2), len(layout.starts) - 1)
+        centre = min(layout.panel_at(self._scroll + layout.view // 2), layout.count - 1)
         if centre != self._centre:
             self._centre, self.screen.place = centre, stage.path(centre)
         picture = stage.compose(self._scroll, self._frame, self._scroller.heading)
-        if self._menu:
+        if self._menu is not None:
             self._menu.compose(picture)
         self.screen.offer()
         self._unlooked, self._dirty = True, False
@@ -242,9 +237,7 @@ class Comic:
     def _look_ahead(self) -> None:
         """With a frame to spare, find out what the next screenful needs."""
         layout, heading = self._stage.layout, self._scroller.heading
-        last = max(
-            0, min(self._centre + heading * (int(Settings.maxCachedPanels) // 2), len(layout.starts) - 1)
-        )
+        last = max(0, min(self._centre + heading * (int(Settings.maxCachedPanels) // 2), layout.count - 1))
         if heading > 0:
             scroll = min(self._scroll + layout.view, layout.starts[last] + layout.sizes[last] - layout.view)
         else:

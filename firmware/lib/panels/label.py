@@ -4,7 +4,7 @@ import canvas
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from panels.picture import Picture
+    from panels.picture import Lines, Picture
 
 _WIDEST = 640
 
@@ -44,20 +44,42 @@ class Label:
         self.width: int = width or max(self._widths)
         self.height: int = len(self._lines) * font.height
         self.seen = 0
+        # All its lines as one call, for while the clip cuts none off, and the arguments that this is for.
+        self._whole: tuple[Lines, int, int, int] | None = None
+        self._whole_seen = -1
 
     def draw(self, picture: "Picture", x: int, y: int, align: int, height: int) -> None:
         """Only the lines that fit in `height`, though always the first."""
-        step = self.font.height
+        is_inside = (
+            picture.left <= x <= picture.right - self.width
+            and picture.top <= y <= picture.bottom - self.height
+        )
+        if is_inside and self._whole:
+            lines, size, old_align, old_height = self._whole
+            if align == old_align and height == old_height:
+                picture.lines(lines, x, y, size)
+                self._whole_seen = self.seen
+                return
+        self._draw_lines(picture, x, y, align, height, [] if is_inside else None)
+
+    def _draw_lines(
+        self, picture: "Picture", x: int, y: int, align: int, height: int, lines: "Lines | None"
+    ) -> None:
+        step, before = self.font.height, picture.bytes
         for number in range(min(len(self._lines), max(1, height // step))):
             width, top = self._widths[number], y + number * step
             left = x + (self.width - width) * align // 2
             if width and picture.touches(left, top, width, step):
-                line = self._canvases[number] or self._make(number)
-                if line:
-                    picture.sprite(line.id, left, top, width * step)
-                    self._seen[number] = self.seen
-                else:
-                    picture.lacks_text = True
+                line = self._canvases[number]
+                if line is None and (line := self._make(number)) is None:
+                    picture.lacks_text, lines = True, None
+                    continue
+                picture.line(line.id, left, top, width * step)
+                self._seen[number] = self.seen
+                if lines is not None:
+                    lines.append((line.id, left - x, top - y))
+        if lines is not None:
+            self._whole = lines, picture.bytes - before, align, height
 
     def _make(self, number: int) -> "canvas.Canvas | None":
         try:
@@ -70,8 +92,10 @@ class Label:
 
     def free(self, before: int) -> None:
         """The lines that were last drawn before this picture."""
+        if self._whole_seen >= before:
+            return
         for number in range(len(self._canvases)):
             line = self._canvases[number]
-            if line and self._seen[number] < before:
+            if line is not None and self._seen[number] < before:
                 line.free()
-                self._canvases[number] = None
+                self._canvases[number] = self._whole = None

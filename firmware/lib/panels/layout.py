@@ -28,24 +28,34 @@ class Layout:
                 int(field(frame, "height" if self.vertical else "width", Settings.defaultFrameSize))
             )
             end += self.sizes[-1] + int(field(frame, "marginAfter", 0))
+        self.count = len(self.starts)
         self.last_scroll = max(0, end - self.view)
+        self._near = 0  # what `panel_at` last said
+        self._seen_from, self._in_view = -1, range(0)
 
     def clamp(self, scroll: int) -> int:
         return max(0, min(scroll, self.last_scroll))
 
     def panel_at(self, position: int) -> int:
         """The first panel that ends after a position, or the number of panels."""
-        low, high = 0, len(self.starts)
-        while low < high:
-            middle = low + high >> 1
-            if self.starts[middle] + self.sizes[middle] > position:
-                high = middle
-            else:
-                low = middle + 1
-        return low
+        starts, sizes, index = self.starts, self.sizes, self._near
+        while index and starts[index - 1] + sizes[index - 1] > position:
+            index -= 1
+        while index < self.count and starts[index] + sizes[index] <= position:
+            index += 1
+        self._near = index
+        return index
 
-    def is_visible(self, index: int, scroll: int) -> bool:
-        return index < len(self.starts) and -self.sizes[index] < self.starts[index] - scroll < self.view
+    def in_view(self, scroll: int) -> range:
+        """The panels that show. It is the same object for as long as they are the same."""
+        if scroll != self._seen_from:
+            first = end = self.panel_at(scroll)
+            while end < self.count and self.starts[end] < scroll + self.view:
+                end += 1
+            if first != self._in_view.start or end != self._in_view.stop:
+                self._in_view = range(first, end)
+            self._seen_from = scroll
+        return self._in_view
 
     def centred(self, index: int) -> int:
         return self.clamp(self.starts[index] + (self.sizes[index] - self.view) // 2)
@@ -54,16 +64,11 @@ class Layout:
         """How much longer than the viewport a panel is."""
         return max(0, self.sizes[index] - self.view)
 
-    def _travel(self, index: int, scroll: int) -> int:
-        return max(0, min(scroll + self.view - self.starts[index], self.sizes[index] + self.view))
-
-    def done(self, index: int, scroll: int) -> int:
-        """The panel's scroll percentage is done / whole: 1 if the sequence cannot scroll."""
-        return self._travel(index, scroll) - self._travel(index, 0) if self.last_scroll else 1
-
-    def whole(self, index: int) -> int:
-        return max(1, self.done(index, self.last_scroll))
-
-    def parallax_shift(self, index: int, scroll: int, thousandths: int) -> int:
-        twice_off_centre = 2 * (self.starts[index] - scroll) + self.sizes[index] - self.view
-        return (twice_off_centre * thousandths + 1000) // 2000
+    def progress(self, index: int, scroll: int) -> tuple[int, int]:
+        """The scroll percentage of a panel in view, as a fraction: 1 if the sequence cannot scroll."""
+        if not self.last_scroll:
+            return 1, 1
+        start = self.starts[index]
+        first, last = start - self.view if start > self.view else 0, start + self.sizes[index]
+        whole = (last if last < self.last_scroll else self.last_scroll) - first
+        return scroll - first, whole or 1

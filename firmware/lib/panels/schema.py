@@ -161,7 +161,7 @@ def _check(table: "Any", path: str, fields: "Fields", comic: "Table") -> None:
         _fail(path, "must be a dict" if path else "a comic must be a dict")
     unknown = set(table)
     for name, rule in fields:
-        if name[0] == "!":
+        if name.startswith("!"):  # MicroPython would search all its names for `name[0]`
             name = name[1:]
             if table.get(name) is None:
                 _fail(path, name + " is required")

@@ -37,6 +37,8 @@ class Screen:
         gfx.screen(*self.size)
         self.width, self.height = min(viewport[0], self.size[0]), min(viewport[1], self.size[1])
         self.left, self.top = (self.size[0] - self.width) // 2, (self.size[1] - self.height) // 2
+        self.right, self.bottom = self.left + self.width, self.top + self.height
+        self._has_margins = self.width < self.size[0] or self.height < self.size[1]
         self.alone = False  # whether to black out what is around the viewport
         self.inks = Inks()
         self.shown, self.next = Picture(), Picture()
@@ -69,7 +71,7 @@ class Screen:
         """The text of a layer, a choice or a prompt."""
         label, ink = self._labels.get(id(owner)), self.inks.index(colour)
         if (
-            not label
+            label is None
             or label.text != text
             or label.font is not font
             or label.box_width != width
@@ -94,10 +96,10 @@ class Screen:
         return self.next
 
     def clip_to_viewport(self, picture: Picture) -> None:
-        picture.clip(self.left, self.top, self.left + self.width, self.top + self.height)
+        picture.clip(self.left, self.top, self.right, self.bottom)
 
     def mask(self, picture: Picture) -> None:
-        if self.alone or picture.background or self._background:
+        if self._has_margins and (self.alone or picture.background or self._background):
             picture.clip(0, 0, self.size[0], self.size[1])
             picture.surround(self.left, self.top, self.width, self.height, self.inks.index(0))
 
@@ -115,8 +117,7 @@ class Screen:
     def offer(self) -> bool:
         """Show the picture that was begun, unless it is worth waiting for."""
         picture = self.next
-        lacking = picture.load()
-        if lacking or picture.lacks_text:
+        if not picture.load(self.shown) or picture.lacks_text:
             self._waited += 1
             if self._waited == 1:
                 for label in self._labels.values():

@@ -50,7 +50,7 @@ class Scroller:
         self.heading = -1 if self._snap_to < self.scroll else 1
 
     def _step(self) -> int:
-        if self.panel + 1 == len(self._layout.starts):
+        if self.panel + 1 == self._layout.count:
             return ENDED
         self._snap(self.panel + 1)
         return READING
@@ -62,7 +62,7 @@ class Scroller:
 
     def timed(self) -> int:
         """In an auto sequence that cannot scroll, the thousandths of its stay that are over; else -1."""
-        if self._mode != "auto" or self._layout.last_scroll or len(self._layout.starts) > 1:
+        if self._mode != "auto" or self._layout.last_scroll or self._layout.count > 1:
             return -1
         return min(1000, milliseconds(self._frames) * 1000 // max(1, self.stay()))
 
@@ -106,8 +106,7 @@ class Scroller:
         layout = self._layout
         way = int(pad.held(self._forward)) - int(pad.held(self._back))
         limit = layout.last_scroll
-        index = layout.panel_at(self.scroll)
-        while layout.is_visible(index, self.scroll):
+        for index in layout.in_view(self.scroll):
             if self._has_choices(index):
                 # Nothing lies beyond a choice. One that is long is first read to its end.
                 self.panel = index
@@ -119,7 +118,6 @@ class Scroller:
                     self._snap(index)
                     return READING
                 break
-            index += 1
         if way > 0 and self.scroll == layout.last_scroll:
             self._frames += 1
             is_meant = pad.pressed(self._forward) or milliseconds(self._frames) >= Settings.repeatDelayMs

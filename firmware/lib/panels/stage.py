@@ -2,11 +2,11 @@
 
 import panels
 from panels import art, sources
+from panels.layer import Layer
 from panels.layout import Layout
 from panels.motion import ONE, between, ease, frame_at, milliseconds, shake, thousandths
-from panels.picture import SPLIT
 from panels.schema import field
-from panels.settings import MAGENTA_KEY, Settings
+from panels.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +15,9 @@ if TYPE_CHECKING:
     from panels.screen import Screen
 
 _IMAGES_KEPT = 48
+_LAYERS_KEPT = 16  # each takes about 250 bytes of the heap
 _MOST_SPLITS = 16
 _SOON = 32  # pixels
-
-
-def key_of(layer: "Table") -> int:
-    key = layer.get("transparentColor")
-    return MAGENTA_KEY if key is True else key or 0
 
 
 class Stage:
@@ -31,11 +27,14 @@ class Stage:
         self.sequence: Table = comic["sequences"][number - 1]
         self.layout = Layout(self.sequence, (screen.width, screen.height))
         self.timed = -1  # if 0 or more, the scroll percentage in thousandths, whatever the scroll
-        # For each panel in view: by layer, the frame at which its animation was armed.
-        self.armed: dict[int, dict[int, int]] = {}
+        self._in_view = range(0)
+        # These two are by a layer's place: its panel's index << 16, and its number.
+        self._layers: dict[int, Layer] = {}
+        self._armed: dict[int, int] = {}  # the frame at which its animation was
+        self._spare_layer = Layer()
         self._images: dict[int, dict[str, art.Art | None]] = {}  # by key and name
         self._picture = screen.next
-        self._scroll = self._frame = self._index = self._done = self._whole = 0
+        self._scroll = self._frame = self._index = 0
         self._shown = True
         self._soon_x = self._soon_y = 0
         self._splits = self._camera_x = self._camera_y = 0
@@ -46,48 +45,57 @@ class Stage:
 
     def visit(self, index: int, scroll: int) -> None:
         """Make `reached` and `pct` speak of this panel."""
-        self._index = index
-        if self.timed < 0:
-            self._done, self._whole = self.layout.done(index, scroll), self.layout.whole(index)
-        else:
-            self._done, self._whole = self.timed, 1000
+        self._index, self._scroll = index, scroll
+
+    def _progress(self) -> tuple[int, int]:
+        return self.layout.progress(self._index, self._scroll) if self.timed < 0 else (self.timed, 1000)
 
     def reached(self, table: "Table") -> bool:
         trigger = table.get("scrollTrigger")
-        return not trigger or self._done * 1000 >= thousandths(trigger) * self._whole
+        if not trigger:
+            return True
+        done, whole = self._progress()
+        return done * 1000 >= thousandths(trigger) * whole
 
     def pct(self) -> float:
-        return self._done / self._whole
-
-    def arm(self, index: int, frame: int) -> None:
-        """Start the animations of the visited panel that have reached their triggers."""
-        armed = self.armed.get(index)
-        if armed is None:
-            armed = self.armed[index] = {}
-        layers = self.sequence["panels"][index].get("layers") or ()
-        for number in range(len(layers)):
-            animate = layers[number].get("animate")
-            if animate and number not in armed and self.reached(animate):
-                armed[number] = frame
+        done, whole = self._progress()
+        return done / whole
 
     def compose(self, scroll: int, frame: int, heading: int = 0, shown: bool = True) -> "Picture":
         """`heading` is 1 or -1 to wish for what lies that way. A picture not `shown` has only such wishes."""
-        screen, layout = self._screen, self.layout
-        picture = self._picture = screen.begin()
-        self._scroll, self._frame, self._shown, self._splits = scroll, frame, shown, 0
-        self._soon_x, self._soon_y = (0, heading * _SOON) if layout.vertical else (heading * _SOON, 0)
-        covered, index = 0, layout.panel_at(scroll)
-        while layout.is_visible(index, scroll):
+        layout = self.layout
+        self._picture = self._screen.begin()
+        self._scroll, self._frame, self._shown = scroll, frame, shown
+        self._splits = covered = 0
+        if layout.vertical:
+            self._soon_y = heading * _SOON
+        else:
+            self._soon_x = heading * _SOON
+        in_view = layout.in_view(scroll)
+        if shown and in_view is not self._in_view:
+            self._keep(in_view)
+        for index in in_view:
+            panel = self.sequence["panels"][index]
             start = layout.starts[index] - scroll
             end = start + layout.sizes[index]
-            self._fill_gap(covered, end if self.sequence["panels"][index].get("effect") else start)
-            self.visit(index, scroll)
-            self._panel(self.sequence["panels"][index], start)
+            effect = panel.get("effect")
+            if effect or covered < start:
+                self._fill_gap(covered, end if effect else start)
+            self._index = index
+            self._panel(panel, effect, start, end)
             covered = end
-            index += 1
-        self._fill_gap(covered, layout.view)
-        screen.mask(picture)
-        return picture
+        if covered < layout.view:
+            self._fill_gap(covered, layout.view)
+        self._screen.mask(self._picture)
+        return self._picture
+
+    def _keep(self, in_view: range) -> None:
+        """The animations of the panels that have left re-arm."""
+        self._in_view = in_view
+        for table in (self._layers, self._armed):
+            for place in list(table):
+                if place >> 16 not in in_view:
+                    del table[place]
 
     def _paper(self) -> int:
         return int(field(self.sequence, "backgroundColor", Settings.backgroundColor))
@@ -108,32 +116,26 @@ class Stage:
         self._y += shake(strength, self._frame, salt + 1)
         self._picture.lasts_until = 0
 
-    def _panel(self, panel: "Table", start: int) -> None:
-        screen, picture, size = self._screen, self._picture, self.layout.sizes[self._index]
+    def _panel(self, panel: "Table", effect: "Table | None", start: int, end: int) -> None:
+        screen, picture = self._screen, self._picture
+        left, top = screen.left, screen.top
         if self.layout.vertical:
-            self._x, self._y = screen.left, screen.top + start
-            width, height = screen.width, size
+            x, y = left, top + start
+            width, height = screen.width, end - start
         else:
-            self._x, self._y = screen.left + start, screen.top
-            width, height = size, screen.height
-        if panel.get("effect"):
-            self._shake(panel["effect"], 0)
-        x, y = self._x, self._y
-        right, bottom = (
-            min(x + width, screen.left + screen.width),
-            min(y + height, screen.top + screen.height),
-        )
-        picture.clip(max(x, screen.left), max(y, screen.top), right, bottom)
-        paper = screen.inks.index(field(panel, "backgroundColor", self._paper()))
-        layers = panel.get("layers") or ()
-        for number in range(len(layers)):
-            layer = layers[number]
+            x, y = left + start, top
+            width, height = end - start, screen.height
+        if effect:
             self._x, self._y = x, y
-            if not ("h" in layer and self._is_box_out_of_view(layer)) and self._place(layer, number):
-                self._layer(layer, paper)
-                paper = 0
-        if paper:
-            picture.rectangle(x, y, width, height, paper)
+            self._shake(effect, 0)
+            x, y = self._x, self._y
+        picture.clip(  # `min` and `max` take several times as long
+            x if x > left else left,
+            y if y > top else top,
+            x + width if x + width < screen.right else screen.right,
+            y + height if y + height < screen.bottom else screen.bottom,
+        )
+        self._draw_layers(panel, x, y)
         if panel.get("updateFunction"):
             picture.lasts_until = 0
         if panel.get("renderFunction"):
@@ -144,51 +146,90 @@ class Stage:
                 x, y, width, height, int(Settings.borderWidth), screen.inks.index(Settings.borderColor)
             )
 
-    def _is_box_out_of_view(self, layer: "Table") -> bool:
-        """A short cut for the captions of a long panel."""
-        for name in ("animate", "parallax", "effect", "image", "images"):
-            if name in layer:
-                return False
-        get = layer.get
-        x, y = self._x + (get("x") or 0), self._y + (get("y") or 0)
-        return bool(get("w") and get("h")) and not self._picture.touches(x, y, layer["w"], layer["h"])
+    def _draw_layers(self, panel: "Table", x: int, y: int) -> None:
+        layout, index = self.layout, self._index
+        paper = panel.get("backgroundColor")
+        paper = self._screen.inks.index(self._paper() if paper is None else paper)
+        twice_off_centre = 2 * (layout.starts[index] - self._scroll) + layout.sizes[index] - layout.view
+        place = (index << 16) - 1
+        for fields in panel.get("layers") or ():
+            place += 1
+            if "h" in fields and self._is_box_out_of_view(fields, x, y):
+                if self._shown:
+                    self._layers.pop(place, None)
+                continue
+            layer = self._layers.get(place)
+            if layer is None:
+                layer = self._new_layer(place)
+            if layer.fields != fields:
+                layer.read(fields)
+            self._x, self._y = x + layer.x, y + layer.y
+            if layer.animate and place not in self._armed and self._shown and self.reached(layer.animate):
+                self._armed[place] = self._frame
+            if layer.has_terms and not self._meets_terms(layer, fields):
+                continue
+            if layer.animate and place in self._armed:
+                self._animate(layer, layer.animate, milliseconds(self._frame - self._armed[place]))
+            if layer.parallax:
+                if layout.vertical:
+                    self._y += (twice_off_centre * layer.parallax + 1000) // 2000
+                else:
+                    self._x += (twice_off_centre * layer.parallax + 1000) // 2000
+            if layer.effect and not self._apply(layer.effect, place & 0xFFFF):
+                continue
+            if layer.art:
+                self._art(layer, paper)
+            elif paper:
+                self._picture.fill(paper)
+            paper = 0
+            if layer.text:
+                self._text(layer, fields)
+        if paper:
+            self._picture.fill(paper)
 
-    def _place(self, layer: "Table", number: int) -> bool:
-        """Move from the panel's origin to the layer's, and say whether the layer shows."""
-        get = layer.get
-        condition = get("renderCondition")
-        if (
-            get("visible") is False
-            or ("opacity" in layer and field(layer, "opacity", 1) < 0.5)
-            or (condition and panels.vars.get(condition["var"]) != condition.get("equals"))
-            or ("scrollTrigger" in layer and not (get("images") or self.reached(layer)))
-        ):
+    def _is_box_out_of_view(self, fields: "Table", x: int, y: int) -> bool:
+        """A short cut for the captions of a long panel."""
+        width, height = fields.get("w"), fields["h"]
+        if not (width and height):
             return False
-        x, y = round(get("x") or 0), round(get("y") or 0)
-        animate = get("animate")
-        if animate and number in self.armed.get(self._index, ()):
-            elapsed = milliseconds(self._frame - self.armed[self._index][number]) - int(
-                animate.get("delay") or 0
-            )
-            eased = ease(animate.get("ease") or "cubicOut", elapsed, int(animate["duration"]))
-            x = between(x, round(field(animate, "x", x)), eased)
-            y = between(y, round(field(animate, "y", y)), eased)
-            if eased < ONE or elapsed < animate["duration"]:
-                self._picture.lasts_until = 0
-        if get("parallax"):
-            shift = self.layout.parallax_shift(self._index, self._scroll, thousandths(layer["parallax"]))
-            if self.layout.vertical:
-                y += shift
-            else:
-                x += shift
-        self._x += x
-        self._y += y
-        effect = get("effect")
-        if effect and effect["type"] == "shake":
-            self._shake(effect, 2 + 2 * number)
-        elif effect and self._shown:
-            return self._blink(effect)
+        if self._picture.touches(x + (fields.get("x") or 0), y + (fields.get("y") or 0), width, height):
+            return False
+        for name in ("animate", "parallax", "effect", "image", "images"):  # noqa: SIM110 (`any` would allocate)
+            if name in fields:
+                return False
         return True
+
+    def _new_layer(self, place: int) -> Layer:
+        if len(self._layers) == _LAYERS_KEPT:
+            return self._spare_layer
+        layer = self._layers[place] = Layer()
+        return layer
+
+    def _meets_terms(self, layer: Layer, fields: "Table") -> bool:
+        condition = fields.get("renderCondition")
+        if layer.is_hidden or (condition and panels.vars.get(condition["var"]) != condition.get("equals")):
+            return False
+        return self.reached(fields) or bool(fields.get("images"))
+
+    def _animate(self, layer: Layer, animate: "Table", elapsed: int) -> None:
+        if animate.get("delay"):
+            elapsed -= int(animate["delay"])
+        duration, eased = animate["duration"], ONE
+        if elapsed < duration:
+            eased = ease(animate.get("ease") or "cubicOut", elapsed, int(duration))
+            self._picture.lasts_until = 0
+        x, y = animate.get("x"), animate.get("y")
+        if x is not None:
+            self._x += between(0, round(x) - layer.x, eased)
+        if y is not None:
+            self._y += between(0, round(y) - layer.y, eased)
+
+    def _apply(self, effect: "Table", number: int) -> bool:
+        """Says whether the layer shows."""
+        if effect["type"] == "shake":
+            self._shake(effect, 2 + 2 * number)
+            return True
+        return not self._shown or self._blink(effect)
 
     def _blink(self, effect: "Table") -> bool:
         on = int(field(effect, "onMs", 400))
@@ -198,36 +239,36 @@ class Stage:
         self._picture.lasts_until = min(self._picture.lasts_until, change)
         return phase < on
 
-    def _layer(self, layer: "Table", paper: int) -> None:
+    def _art(self, layer: Layer, paper: int) -> None:
         """`paper` is the index to fill the panel with first, or 0 if that has been done."""
-        picture, name, frames = self._picture, layer.get("image"), layer.get("images")
+        picture = self._picture
+        name, frames, key = layer.art
         if frames:
-            number = max(0, -(-self._done * len(frames) // self._whole) - 1)
+            done, whole = self._progress()
+            number = max(0, -(-done * len(frames) // whole) - 1)
             name = frames[number]
             number += -1 if self._soon_x + self._soon_y < 0 else 1
-            following = self._image(frames[number], key_of(layer)) if 0 <= number < len(frames) else None
-            if following:
+            following = self._image(frames[number], key) if 0 <= number < len(frames) else None
+            if following is not None:
                 following.draw(picture, self._x, self._y, 0, 0, False)
-        image = self._image(name, key_of(layer)) if name else None
-        if not (paper and image and self._use_tiles(image, paper)):
+        image = self._image(name, key) if name else None
+        if not (paper and image is not None and image.tiles and self._use_tiles(image.tiles, paper)):
             if paper:
-                picture.surround(picture.left, picture.top, 0, 0, paper)
-            if image:
+                picture.fill(paper)
+            if image is not None:
                 image.draw(picture, self._x, self._y, self._soon_x, self._soon_y, self._shown)
-        if image and image.palette:
-            if picture.palette and picture.palette != image.palette and self._shown:
+        if image is not None and image.palette and image.palette != picture.palette:
+            if picture.palette and self._shown:
                 self._screen.report(
                     f"{name} has wrong colours beside another sequence's art; see docs/panels.md"
                 )
             picture.palette = picture.palette or image.palette
-        if layer.get("text") is not None:
-            self._text(layer)
 
     def _image(self, name: str, key: int) -> "art.Art | None":
         images = self._images.get(key)
-        if images is None or len(images) > _IMAGES_KEPT:
-            images = self._images[key] = {}
-        if name not in images:
+        if images is None or name not in images:
+            if images is None or len(images) > _IMAGES_KEPT:
+                images = self._images[key] = {}
             path = sources.resolve(self._options, "image", name)
             images[name] = art.find(path, key, self.number)
             if not images[name]:
@@ -236,12 +277,12 @@ class Stage:
                 self._screen.report(f"the image {path} {fault}")
         return images[name]
 
-    def _use_tiles(self, image: "art.Art", paper: int) -> bool:
-        """Let the video chip draw a back layer, if it has it and has a camera for these lines."""
+    def _use_tiles(self, tiles: "tuple[int, ...]", paper: int) -> bool:
+        """Let the video chip draw a back layer, if it has a camera for these lines."""
         picture = self._picture
-        if not (image.tiles and Settings.useHwScroll) or picture.top >= picture.bottom:
+        if not Settings.useHwScroll or picture.top >= picture.bottom:
             return False
-        background, world_x, world_y, width, height = image.tiles
+        background, world_x, world_y, width, height = tiles
         camera_x, camera_y = world_x - self._x, world_y - self._y
         if self._splits and (camera_x != self._camera_x or camera_y != self._camera_y):
             if not self.layout.vertical or self._splits == _MOST_SPLITS:
@@ -251,27 +292,28 @@ class Stage:
         self._splits += 1
         self._camera_x, self._camera_y = camera_x, camera_y
         picture.background = background
-        picture.add(SPLIT, picture.top, camera_x, camera_y, 0)
+        picture.split(picture.top, camera_x, camera_y)
         picture.surround(self._x, self._y, width, height, paper)
         return True
 
-    def _text(self, layer: "Table") -> None:
-        screen, picture, get = self._screen, self._picture, layer.get
-        padding = int(get("padding") or 0)
-        boxed = get("w") and get("h")
-        font = screen.font(get("font") or (self._comic.get("font") if boxed else None))
-        width = max(1, int(layer["w"]) - 2 * padding) if boxed else 0
-        label = screen.label(layer, layer["text"], font, width, field(layer, "color", Settings.textColor))
+    def _text(self, layer: Layer, fields: "Table") -> None:
+        screen, picture = self._screen, self._picture
+        font, colour, align, padding, width, height = layer.text
+        font = screen.font(font or (self._comic.get("font") if width else None))
+        label = screen.label(
+            fields, fields["text"], font, width, Settings.textColor if colour is None else colour
+        )
         if not self._shown:  # it is wrapped now, in an idle frame
             return
-        height = int(layer["h"]) - 2 * padding if boxed else label.height
-        if label.height > max(height, font.height):
+        if not width:
+            height = label.height
+        elif label.height > height and label.height > font.height:
             screen.report(
                 f"{self.path(self._index)}: its text needs an h of {label.height + 2 * padding}, and is cut"
             )
-        paper = get("bg")
+        paper = fields.get("bg")  # not kept in the Layer, to which False and black would be no change
         if paper is not None and paper is not False:
             picture.rectangle(
                 self._x, self._y, label.width + 2 * padding, height + 2 * padding, screen.inks.index(paper)
             )
-        label.draw(picture, self._x + padding, self._y + padding, get("align") or 0, height)
+        label.draw(picture, self._x + padding, self._y + padding, align, height)

@@ -57,6 +57,41 @@ def _cases(sequence: Table) -> list[Table]:
     return [{name: known[min(n, len(known) - 1)] for name, known in values.items()} for n in range(count)]
 
 
+class _Recorder:
+    """Stands in for the drawing calls of `gfx`."""
+
+    def __init__(self, forms: dict[int, Encoded]) -> None:
+        self._forms = forms
+        self.ids: set[int] = set()
+        self.entries: list[tuple[int, int, int]] = []  # the top, bottom and cost a line of each
+        self.clip()
+
+    def play(self, picture: Any) -> None:
+        self.ids, self.entries = set(), []
+        picture.play()
+
+    def clip(self, x: int = 0, y: int = 0, width: int = limits.WIDTH, height: int = limits.HEIGHT) -> None:
+        self._clip = x, y, x + width, y + height
+
+    def split(self, line: int, x: int, y: int) -> None:
+        """It costs the game chip nothing."""
+
+    def sprite(self, id: int, x: int, y: int) -> None:
+        self.ids.add(id)
+        self._add(self._forms[id], x, y)
+
+    def rect(self, x: int, y: int, width: int, height: int, index: int) -> None:
+        self._add(Encoded(bitmap.RECTANGLE, b"", width, height), x, y)
+
+    def _add(self, form: Encoded, x: int, y: int) -> None:
+        clip = self._clip
+        shown = min(x + form.width, clip[2]) - max(x, clip[0])
+        top, bottom = max(y, clip[1]), min(y + form.height, clip[3])
+        if shown > 0 and top < bottom:
+            style = form.format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if shown < form.width else 0)
+            self.entries.append((top, bottom, _row_cost(style, shown, form.runs, form.flats, form.pixels)))
+
+
 class _Surveyor:
     def __init__(self, rehearsal: Rehearsal, found: Found, bundle: Bundle) -> None:
         self._library, self._found = rehearsal.library, found
@@ -66,6 +101,10 @@ class _Surveyor:
         self.result = Survey()
         self._library("stage").Stage._blink = lambda stage, effect: True
         self._library("label").canvas = SimpleNamespace(Canvas=self._line_of_text)
+        self._library("picture").Picture.callback = lambda *arguments: None
+        self._recorder = _Recorder(self._forms)
+        for name in ("sprite", "rect", "clip", "split"):
+            setattr(self._firmware("gfx"), name, getattr(self._recorder, name))
         viewport = self._library("layout").viewport_of(found.data)
         self._screen = self._library("screen").Screen(found.data.get("screen"), viewport)
         self._screen.alone = True
@@ -101,11 +140,6 @@ class _Surveyor:
         for step, scroll in enumerate(positions):
             if stage.sequence.get("scrollType") == "auto" and not layout.last_scroll:
                 stage.timed = step * 1000 // (len(positions) - 1)
-            for index in range(layout.panel_at(scroll), len(panels)):
-                if not layout.is_visible(index, scroll):
-                    break
-                stage.visit(index, scroll)
-                stage.arm(index, step * _STEP)
             picture = stage.compose(scroll, step * _STEP)
             if scroll in stops:
                 self._library("menu").Menu(stops[scroll], self._found.data, self._screen).compose(picture)
@@ -114,39 +148,23 @@ class _Surveyor:
     def _read(self, number: int, sequence: Table) -> None:
         stage = self._library("stage").Stage(self._found.data, number, self._found.options, self._screen)
         recent: deque[set[int]] = deque(maxlen=_STEPS_HELD[sequence.get("scrollType") or "scroll"])
-        length = self._library("picture").CALL_LENGTH
         for index, picture in self._pictures(stage):
             needs = self.result.panels.setdefault(stage.path(index), Needs())
-            calls = np.array(picture.calls[: picture.length]).reshape(-1, length).tolist()
-            recent.append({call[0] for call in calls if call[0] >= 0})
+            self._recorder.play(picture)
+            recent.append(self._recorder.ids)
             held: Counter[str] = Counter()
             for id in sorted(set().union(*recent)):
                 is_text = id not in self._owners  # a canvas has a page more, for its record
                 held[self._owners.get(id, "text")] += (self._forms[id].pages + is_text) * limits.PAGE_BYTES
             if held.total() > needs.pool.total():
                 needs.pool = held
-            self._measure_lines(calls, needs)
+            self._measure_lines(needs)
             if picture.background:
                 self.result.tiled.add(number)
 
-    def _entries(self, calls: list[list[int]]) -> Iterator[tuple[int, int, int]]:
-        """The top, bottom and cost a line of each entry that the calls make."""
-        kinds = self._library("picture")
-        clip = 0, 0, 0, 0
-        for kind, x, y, width, height in calls:
-            if kind == kinds.CLIP:
-                clip = x, y, x + width, y + height
-            elif kind >= 0 or kind <= kinds.RECTANGLE:
-                form = self._forms.get(kind) or Encoded(bitmap.RECTANGLE, b"", width, height)
-                shown = min(x + form.width, clip[2]) - max(x, clip[0])
-                top, bottom = max(y, clip[1]), min(y + form.height, clip[3])
-                if shown > 0 and top < bottom:
-                    style = form.format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if shown < form.width else 0)
-                    yield top, bottom, _row_cost(style, shown, form.runs, form.flats, form.pixels)
-
-    def _measure_lines(self, calls: list[list[int]], needs: Needs) -> None:
+    def _measure_lines(self, needs: Needs) -> None:
         changes, count, band = [0] * (limits.HEIGHT + 1), 0, _BAND_LINES
-        for top, bottom, cycles in self._entries(calls):
+        for top, bottom, cycles in self._recorder.entries:
             for first, end, cost in ((top, bottom, cycles), (top & -band, -(-bottom & -band), _SETUP)):
                 changes[first] += cost
                 changes[end] -= cost
