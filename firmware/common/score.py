@@ -1,20 +1,29 @@
 """Compiles note patterns, on the PC for .notes files and on the board for snd.notes(). See docs/sound.md.
 
-All of it is in integers, so that both give the same bytes.
+All of it is in integers, so that both give the same bytes. It goes in passes, each a short loop, because on
+the board the parts of MicroPython that one long loop would use do not fit the flash cache.
 """
 
 import struct
 
+# MicroPython finds a built-in only after it has tried every one of the module's own names.
+from builtins import isinstance, str  # noqa: UP029
+
 from common.sound import FULL, LONGEST_NOTE, SCORE, TICK, TICKS_A_SECOND, VOICES, WAVES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 MAX_WORDS = 20_000  # in a channel, with its repeats written out
 MAX_TICKS = 3600 * TICKS_A_SECOND
 
 SOUND_LAYOUT = "<HHi4i"  # common.sound's records
-_NOTE_LAYOUT = "<iiHHHHBBBB"
+_NOTE_LAYOUT = "<iiH10s"
+_VOICE_LAYOUT = "<HHHBBBB"  # a note from its `attack` on
 _STEP_TICKS = TICKS_A_SECOND * 60 // 4 * 256  # a sixteenth at one beat a minute, in 256ths
-# Pitches from C9 up, with A4 at 440 Hz.
-_TOP_OCTAVE = (
+# Pitches from C9 up, with A4 at 440 Hz. In a frozen tuple they would be long ints, which are slow.
+_TOP_OCTAVE = [
     5852465,
     6200470,
     6569170,
@@ -27,7 +36,7 @@ _TOP_OCTAVE = (
     9842633,
     10427907,
     11047982,
-)
+]
 _LETTERS = "c d ef g a b"
 # Each setting's name, default, least and most.
 _SETTINGS = (
@@ -44,8 +53,8 @@ _SETTINGS = (
 
 
 def _number(what: str, text: str, low: int, high: int) -> int:
-    digits = text[1:] if text[:1] in ("-", "+") else text
-    if not (digits.isdigit() and low <= int(text) <= high):
+    is_whole = text.isdigit() or (text[:1] in ("-", "+") and text[1:].isdigit())
+    if not (is_whole and low <= int(text) <= high):
         raise ValueError(f"{what} must be a whole number from {low} to {high}, not '{text}'")
     return int(text)
 
@@ -58,80 +67,108 @@ def _rate(milliseconds: int, span: int = FULL) -> int:
 def _split_note(word: str) -> tuple[int, str]:
     """Its semitone, or -2 if it is no note, and its octave as written."""
     semitone, rest = _LETTERS.find(word[:1] or "?"), word[1:]
-    if semitone >= 0 and rest[:1] in ("#", "b"):
-        semitone, rest = semitone + (1 if rest[0] == "#" else -1), rest[1:]
-    elif semitone < 0:
+    if semitone < 0:
         return -2, ""
+    if rest.startswith("#") or rest.startswith("b"):
+        semitone, rest = semitone + (1 if rest.startswith("#") else -1), rest[1:]
     return semitone if not rest or rest.isdigit() else -2, rest
+
+
+def _key(name: str) -> tuple[str, int, int | None]:
+    """A note's name, its semitone, and its octave if it gives one."""
+    semitone, octave = _split_note(name)
+    if semitone == -2:
+        raise ValueError(f"'{name}' is not a note, a wave or a word that was defined above")
+    return name, semitone, _number("an octave", octave, 0, 8) if octave else None
+
+
+def _setting(name: str, value: str) -> tuple[str, int]:
+    for known, _, low, high in _SETTINGS:
+        if name == known:
+            return known, _number(name, value, low, high)
+    raise ValueError(f"no setting '{name}'; there are: " + ", ".join([known[0] for known in _SETTINGS]))
+
+
+def _meaning(word: str) -> "tuple[Any, int]":
+    """A setting's name and value; or else what sounds, and its steps or 0.
+
+    What sounds is None for "-", and otherwise a list of keys: none for a rest, and two for a slide.
+    """
+    if "=" in word:
+        return _setting(*word.split("=", 1))
+    if word in WAVES:
+        return "wave", WAVES.index(word)
+    name, *length = word.split(":", 1) if ":" in word else (word,)
+    keys = (
+        [] if name in ("-", ".") else [_key(key) for key in (name.split(">", 1) if ">" in name else (name,))]
+    )
+    return None if name == "-" else keys, _number("a length", length[0], 1, 256) if length else 0
+
+
+def _voice(given: dict[str, int]) -> bytes:
+    sustain = given["sustain"] * 128 // 100
+    decay = _rate(given["decay"], FULL - (sustain << 8)) if given["decay"] else 0
+    attack, release = _rate(given["attack"]), _rate(given["release"])
+    volume, vibrato = given["volume"] * 128 // 100, given["vibrato"] * 6 // 5
+    return struct.pack(_VOICE_LAYOUT, attack, decay, release, given["wave"], volume, sustain, vibrato)
 
 
 class _Channel:
     def __init__(self, tempo: int) -> None:
         self.settings = {setting[0]: setting[1] for setting in _SETTINGS}
-        self.settings["tempo"] = tempo
-        self.wave, self.octave = 0, 4
-        self.notes = bytearray()
+        self.settings["tempo"], self.settings["wave"] = tempo, 0
         self.words = 0
-        self.ticks = 0  # up to the start of the open note
-        self.end = 0  # of the open note, in 256ths of a tick
-        self._remainder = 0
-        self._open: tuple[int, int, tuple[int, ...]] | None = None  # None is a rest
+        self.end = 0  # in 256ths of a tick
+        self._octave, self._remainder = 4, 0
+        # Four items for each note or rest: its first tick, its first and last pitch, and its voice.
+        self._events: list[Any] = [0, 0, 0, b""]
 
-    def take(self, word: str) -> None:
-        name, equals, value = word.partition("=")
-        if equals:
-            self._set(name, value)
-        elif word in WAVES:
-            self.wave = WAVES.index(word)
-        else:
-            name, colon, value = word.partition(":")
-            if name != "-" and (name != "." or self._open):
-                self.close()
-                self._open = None if name == "." else self._note(name)
-            steps = _number("a length", value, 1, 256) if colon else self.settings["len"]
-            length, self._remainder = divmod(steps * _STEP_TICKS + self._remainder, self.settings["tempo"])
-            self.end += length
-            if self.end >> 8 > MAX_TICKS:
+    def take(self, meanings: "list[tuple[Any, int]]") -> None:
+        given, events, voice = self.settings, self._events, b""
+        octave, end, remainder = self._octave, self.end, self._remainder
+        start, is_sounding = events[-4], events[-3]
+        for what, number in meanings:
+            if isinstance(what, str):
+                given[what], voice = number, b""
+                continue
+            if what:
+                first = last = 0
+                for name, semitone, own_octave in what:
+                    octave = octave if own_octave is None else own_octave
+                    key = 12 * octave + semitone + given["transpose"]
+                    if not 0 <= key < 12 * 9:
+                        raise ValueError(f"'{name}' comes out beyond c0 to b8")
+                    last = _TOP_OCTAVE[key % 12] >> 9 - key // 12
+                    first = first or last
+                start, is_sounding, voice = end >> 8, True, voice or _voice(given)
+                events += (start, first, last, voice)
+            elif is_sounding and what is not None:
+                is_sounding = False
+                events += (end >> 8, 0, 0, b"")
+            length, tempo = (number or given["len"]) * _STEP_TICKS + remainder, given["tempo"]
+            end, remainder = end + length // tempo, length % tempo
+            if end >> 8 > MAX_TICKS:
                 raise ValueError("a pattern can last an hour at most")
-            if self._open and (self.end >> 8) - self.ticks > LONGEST_NOTE:
+            if is_sounding and (end >> 8) - start > LONGEST_NOTE:
                 raise ValueError("a note can last a minute at most")
+        self._octave, self.end, self._remainder = octave, end, remainder
 
-    def _set(self, name: str, value: str) -> None:
-        for known, _, low, high in _SETTINGS:
-            if name == known:
-                self.settings[name] = _number(name, value, low, high)
-                return
-        raise ValueError(f"no setting '{name}'; there are: " + ", ".join([known[0] for known in _SETTINGS]))
+    def write(self, out: bytearray, end: int) -> None:
+        """Append its notes, and a rest up to `end`."""
+        events = self._events
+        events += (self.end >> 8, 0, 0, b"", end >> 8)
+        for at in range(0, len(events) - 1, 4):
+            left, change = events[at + 4] - events[at], events[at + 2] - events[at + 1]
+            while left:
+                ticks = left if left < LONGEST_NOTE else LONGEST_NOTE
+                slide = change // ticks if change >= 0 else -(-change // ticks)
+                out += struct.pack(_NOTE_LAYOUT, events[at + 1], slide, ticks, events[at + 3])
+                left -= ticks
 
-    def _pitch(self, name: str) -> int:
-        semitone, octave = _split_note(name)
-        if semitone == -2:
-            raise ValueError(f"'{name}' is not a note, a wave or a word that was defined above")
-        if octave:
-            self.octave = _number("an octave", octave, 0, 8)
-        key = 12 * self.octave + semitone + self.settings["transpose"]
-        if not 0 <= key < 12 * 9:
-            raise ValueError(f"'{name}' comes out beyond c0 to b8")
-        return _TOP_OCTAVE[key % 12] >> 9 - key // 12
 
-    def _note(self, name: str) -> tuple[int, int, tuple[int, ...]]:
-        first, slides, last = name.partition(">")
-        pitch, given = self._pitch(first), self.settings
-        sustain = given["sustain"] * 128 // 100
-        decay = _rate(given["decay"], FULL - (sustain << 8)) if given["decay"] else 0
-        envelope = (_rate(given["attack"]), decay, _rate(given["release"]))
-        voice = (self.wave, given["volume"] * 128 // 100, sustain, given["vibrato"] * 6 // 5)
-        return pitch, self._pitch(last) if slides else pitch, envelope + voice
-
-    def close(self) -> None:
-        """Write out the open note or rest."""
-        while self.ticks < self.end >> 8:
-            ticks = min((self.end >> 8) - self.ticks, LONGEST_NOTE)
-            first, last, rest = self._open or (0, 0, (0,) * 7)
-            slide = abs(last - first) // ticks
-            self.notes += struct.pack(_NOTE_LAYOUT, first, slide if last > first else -slide, ticks, *rest)
-            self.ticks += ticks
-        self._open = None
+def _check_count(words: int) -> None:
+    if words > MAX_WORDS:
+        raise ValueError(f"more than {MAX_WORDS} notes and settings")
 
 
 def _expand(text: str, defined: dict[str, list[str]]) -> list[str]:
@@ -141,15 +178,18 @@ def _expand(text: str, defined: dict[str, list[str]]) -> list[str]:
     for word in text.replace("|", " ").replace("[", " [ ").replace("]", " ]").split():
         if word == "[":
             starts.append(len(words))
-            continue
-        more, times = defined.get(word, [word]), 1
-        if word[0] == "]":
-            if not starts:
-                raise ValueError("a ] has no [ before it on its line")
-            more, times = words[starts.pop() :], _number("a repeat", word[1:].lstrip("x") or "2", 1, 256) - 1
-        if len(words) + len(more) * times > MAX_WORDS:
-            raise ValueError(f"more than {MAX_WORDS} notes and settings")
-        words += more * times
+        elif word in defined or "]" in word:
+            more, times = defined.get(word, []), 1
+            if "]" in word:
+                if not starts:
+                    raise ValueError("a ] has no [ before it on its line")
+                more = words[starts.pop() :]
+                times = _number("a repeat", word[1:].lstrip("x") or "2", 1, 256) - 1
+            _check_count(len(words) + len(more) * times)
+            words += more * times
+        else:
+            words.append(word)
+    _check_count(len(words))
     if starts:
         raise ValueError("a [ has no ] after it on its line")
     return words
@@ -158,13 +198,14 @@ def _expand(text: str, defined: dict[str, list[str]]) -> list[str]:
 class _Score:
     def __init__(self) -> None:
         self.defined: dict[str, list[str]] = {}
+        self.meanings: dict[str, tuple[Any, int]] = {}
         self.channels = [("", _Channel(_SETTINGS[0][1]))]
         self.channel = self.channels[0][1]
 
     def take(self, line: str) -> None:
         line = (" " + line.replace("\t", " ").lower()).partition(" #")[0].strip()
         first, _, rest = line.partition(" ")
-        if rest.lstrip()[:1] == "=":
+        if rest.lstrip().startswith("="):
             if first in WAVES or _split_note(first)[0] != -2 or first in [known[0] for known in _SETTINGS]:
                 raise ValueError(f"'{first}' cannot be defined; a setting is written with no blanks around =")
             self.defined[first] = _expand(rest.lstrip()[1:], self.defined)
@@ -176,8 +217,11 @@ class _Score:
         self.channel.words += len(words)
         if self.channel.words > MAX_WORDS:
             raise ValueError(f"more than {MAX_WORDS} notes and settings in one channel")
+        meanings = self.meanings  # each word is taken apart once, since on the board a new str is dear
         for word in words:
-            self.channel.take(word)
+            if word not in meanings:
+                meanings[word] = _meaning(word)
+        self.channel.take([meanings[word] for word in words])
 
     def _select(self, label: str) -> None:
         if label not in dict(self.channels):
@@ -187,7 +231,7 @@ class _Score:
         self.channel = dict(self.channels)[label]
 
 
-def compile_score(text: str) -> bytes:
+def compile_score(text: str) -> bytearray:
     """A SCORE. A mistake is a ValueError that starts with its line."""
     score = _Score()
     for number, line in enumerate(text.split("\n")):
@@ -199,12 +243,9 @@ def compile_score(text: str) -> bytes:
     if not channels:
         raise ValueError("line 1: there are no notes")
     end = max([channel.end for channel in channels])
-    starts, place = [0] * VOICES, struct.calcsize(SOUND_LAYOUT)
+    starts, out = [0] * VOICES, bytearray(struct.calcsize(SOUND_LAYOUT))
     for number, channel in enumerate(channels):
-        channel.close()
-        channel.end = end
-        channel.close()
-        starts[number] = place
-        place += len(channel.notes)
-    header = struct.pack(SOUND_LAYOUT, SCORE, len(channels), (end >> 8) * TICK, *starts)
-    return header + b"".join([bytes(channel.notes) for channel in channels])
+        starts[number] = len(out)
+        channel.write(out, end)
+    struct.pack_into(SOUND_LAYOUT, out, 0, SCORE, len(channels), (end >> 8) * TICK, *starts)
+    return out

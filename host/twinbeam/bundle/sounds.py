@@ -65,7 +65,7 @@ def _converted(path: Path) -> bytes:
 
 def _pattern(path: Path) -> bytes:
     try:
-        return score.compile_score(read_text(path, _MAX_NOTES_BYTES))
+        return bytes(score.compile_score(read_text(path, _MAX_NOTES_BYTES)))
     except ValueError as error:
         raise BundleError(f"{path.name}, {error}") from None
 
