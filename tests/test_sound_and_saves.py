@@ -202,6 +202,17 @@ for call in (
     assert run("gc.collect()" + source).splitlines() == lines and len(lines) == 7
 
 
+def test_large_data_comes_back(run):
+    source = """
+ints = [sign * (1 << bits) + step for bits in range(36) for sign in (1, -1) for step in (-1, 0)]
+data = [ints, "é" * 700, [{"name": "orc", "at": (n, 0.5), n: n > 1} for n in range(40)], ints]
+save.write("large", data)
+print(save.read("large") == data)
+save.delete("large")
+data = ints = None"""
+    assert run(source).strip() == "True"
+
+
 def test_neither_a_game_nor_the_firmware_reaches_the_saves(game):
     uf2 = np.frombuffer(build.images()[GAME].uf2.read_bytes(), "<u4").reshape(-1, 128)
     addresses, lengths = uf2[:, 3], uf2[:, 4]

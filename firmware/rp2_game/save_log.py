@@ -12,12 +12,13 @@ from common.flash_map import FLASH, SAVES
 from hal import game_sound
 from kernel import view
 from rp2_game import save_pages as pages
-from rp2_game.save_pages import FORMAT, NONE, PAGE_BYTES, PAGES, PAYLOAD, SECTOR_PAGES, Page
+from rp2_game.save_pages import CHECKED_FROM, FORMAT, NONE, PAGE_BYTES, PAGES, PAYLOAD, SECTOR_PAGES, Page
 
 # The rest is three sectors for going round, and room for the largest record beside the one it replaces.
 MAX_PAGES = PAGES - 3 * SECTOR_PAGES - 72
 
 _CHECKED = "<iiBBBBiii"  # a Page's fields from `magic` to `slot`
+_BLANK = b"\xff" * PAGE_BYTES
 
 
 class SaveError(Exception):
@@ -36,9 +37,15 @@ def payload(number: int) -> memoryview:
     return _bytes_of(number)[PAGE_BYTES - PAYLOAD :]
 
 
-def _program(number: int, data: bytes) -> None:
+def _program(number: int, data: bytearray) -> None:
     game_sound.before_program()
     storage.program(SAVES + number * PAGE_BYTES, data)
+
+
+def _set_seal(number: int, seal: int) -> None:
+    data = bytearray(_BLANK)
+    data[0] = seal
+    _program(number, data)
 
 
 def check_format() -> None:
@@ -48,12 +55,23 @@ def check_format() -> None:
 
 
 def read(first: int) -> bytearray:
-    head = page(first)
-    data = bytearray(head.parts * PAYLOAD)
-    for part in range(head.parts):
-        number = pages.find_part(head.game, head.slot, head.version, part)
+    parts, number = page(first).parts, first
+    data = bytearray(parts * PAYLOAD)
+    for part in range(parts):
+        number = pages.any_part(number, part) if part else first
         data[part * PAYLOAD : (part + 1) * PAYLOAD] = payload(number)
     return data
+
+
+def holds(first: int, data: bytearray) -> bool:
+    """Whether the record begins with this data."""
+    number = first
+    for start in range(0, len(data), PAYLOAD):
+        number = pages.any_part(number, start // PAYLOAD) if start else first
+        piece = memoryview(data)[start : start + PAYLOAD]
+        if number == NONE or payload(number)[: len(piece)] != piece:
+            return False
+    return True
 
 
 def records() -> list[int]:
@@ -108,20 +126,20 @@ class Head:
         self._number = sector
         for number in _needed_after(sector):
             old = page(number)
-            self._put((1, old.part, old.parts, old.version, old.game, old.slot), bytes(payload(number)))
+            self._put((1, old.part, old.parts, old.version, old.game, old.slot), payload(number))
 
-    def _put(self, fields: tuple[int, ...], data: bytes) -> None:
-        number = self._number
-        checked = struct.pack(_CHECKED, pages.MAGIC, self.serial, FORMAT, *fields) + data
-        checked += b"\xff" * (PAYLOAD - len(data))
-        whole = struct.pack("<iI", -1, crc32(checked)) + checked
+    def _put(self, fields: tuple[int, ...], data: memoryview) -> None:
+        number, whole = self._number, bytearray(_BLANK)
+        struct.pack_into(_CHECKED, whole, CHECKED_FROM, pages.MAGIC, self.serial, FORMAT, *fields)
+        whole[PAGE_BYTES - PAYLOAD : PAGE_BYTES - PAYLOAD + len(data)] = data
+        struct.pack_into("<I", whole, CHECKED_FROM - 4, crc32(memoryview(whole)[CHECKED_FROM:]))
         _program(number, whole)
-        if bytes(_bytes_of(number)) != whole:
+        if _bytes_of(number) != memoryview(whole):
             raise SaveError("the flash did not keep the save, and may be worn out; the earlier one is kept")
-        _program(number, bytes([pages.SEALED]))
+        _set_seal(number, pages.SEALED)
         self._number, self.serial = number + 1, self.serial + 1
 
-    def append(self, fields: tuple[int, ...], data: bytes) -> None:
+    def append(self, fields: tuple[int, ...], data: memoryview) -> None:
         while True:
             if self._number % SECTOR_PAGES == 0:
                 sector = self._number % PAGES
@@ -135,8 +153,7 @@ class Head:
         self._put(fields, data)
 
 
-def write(game: int, slot: int, data: bytearray) -> None:
-    parts = (len(data) + PAYLOAD - 1) // PAYLOAD
+def _check_room(game: int, slot: int, parts: int) -> None:
     free = MAX_PAGES
     for first in records():
         if (page(first).game, page(first).slot) != (game, slot):
@@ -146,18 +163,25 @@ def write(game: int, slot: int, data: bytearray) -> None:
             f"the saves' flash is full: this takes {parts * PAYLOAD} bytes and {max(free, 0) * PAYLOAD} "
             "are free; nothing was changed"
         )
+
+
+def write(game: int, slot: int, data: bytearray) -> None:
+    parts = (len(data) + PAYLOAD - 1) // PAYLOAD
+    if pages.count_others(game, slot) + parts > MAX_PAGES:  # the exact sum reads every record
+        _check_room(game, slot, parts)
     head = Head()
     version = head.serial
     for part in range(parts):
-        head.append((0, part, parts, version, game, slot), bytes(data[part * PAYLOAD : (part + 1) * PAYLOAD]))
-    if pages.last_version(game, slot, pages.NEWER_THAN_ALL) != version:
+        piece = memoryview(data)[part * PAYLOAD : (part + 1) * PAYLOAD]
+        head.append((0, part, parts, version, game, slot), piece)
+    if page(pages.latest(game, slot, pages.NEWER_THAN_ALL)).version != version:
         _wipe(game, slot, version)  # damage has made an old page look newer
 
 
 def _void(number: int) -> None:
     """Zeros follow, since half an erase could bring back a page that had only lost its seal."""
-    _program(number, bytes([pages.VOID]))
-    _program(number, bytes(PAGE_BYTES))
+    _set_seal(number, pages.VOID)
+    _program(number, bytearray(PAGE_BYTES))
 
 
 def _wipe(game: int, slot: int, kept_version: int) -> None:

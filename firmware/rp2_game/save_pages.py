@@ -2,11 +2,28 @@
 
 A *record* is one write of one slot. Its pages share a version, and can lie anywhere. Pages are given by
 number, and NONE is no page.
+
+Each 8 bytes read of a page miss the flash cache, so a search asks first what rules out the most.
 """
 
 from common.flash_map import FLASH, GAME_HEADER, SAVES, SAVES_BYTES, SECTOR
 from common.game_image import GameHeader
-from kernel import I32, U8, Array, Bytes, Ptr8, Ptr32, Record, address, array, inline, kernel, lsr, routine
+from kernel import (
+    I32,
+    U8,
+    Array,
+    Bytes,
+    Ptr32,
+    Record,
+    address,
+    array,
+    inline,
+    kernel,
+    lsr,
+    routine,
+    unrolled,
+)
+from rp2_game.scratch import SCRATCH
 
 FORMAT = 1
 MAGIC = 0x56415354  # "TSAV"
@@ -52,28 +69,40 @@ def _is_sealed(page: Page) -> bool:
     return page.magic == MAGIC and page.seal != UNSEALED and page.seal & SEALED == SEALED
 
 
+@routine
+def _crc_table() -> Ptr32:
+    """For four bits at a time."""
+    for bits in range(16):
+        crc = bits
+        for _ in range(4):
+            crc = lsr(crc, 1) ^ -(crc & 1) & _CRC_POLYNOMIAL
+        SCRATCH.words[bits] = crc
+    return Ptr32(address(SCRATCH))
+
+
 @inline
-def _add_to_crc(crc: int, byte: int) -> int:
-    crc ^= byte
-    for _ in range(8):
-        crc = lsr(crc, 1) ^ -(crc & 1) & _CRC_POLYNOMIAL
-    return crc
+def _shift_crc(crc: int, table: Ptr32) -> int:
+    return lsr(crc, 4) ^ table[crc & 15]
 
 
 @kernel
 def crc_of(data: Bytes) -> int:
-    crc = -1
+    crc, table = -1, _crc_table()
     for i in range(len(data)):
-        crc = _add_to_crc(crc, data[i])
+        crc = _shift_crc(_shift_crc(crc ^ data[i], table), table)
     return ~crc
 
 
 @kernel
 def is_intact(number: int) -> bool:
-    crc, data = -1, Ptr8(address(_page(number)))
-    for i in range(CHECKED_FROM, PAGE_BYTES):
-        crc = _add_to_crc(crc, data[i])
-    return _is_sealed(_page(number)) and ~crc == _page(number).crc
+    if not _is_sealed(_page(number)):
+        return False
+    crc, table, words = -1, _crc_table(), Ptr32(address(_page(number)))
+    for i in range(CHECKED_FROM // 4, PAGE_BYTES // 4):
+        crc ^= words[i]
+        for _ in unrolled(8):
+            crc = _shift_crc(crc, table)
+    return ~crc == _page(number).crc
 
 
 @kernel
@@ -95,11 +124,11 @@ def newest() -> int:
     """The intact page that was written last."""
     limit, last = NEWER_THAN_ALL, PAGES
     while True:  # through the serials downwards, since a CRC is dear
-        best, serial = NONE, -1
-        for number in range(PAGES):
+        best, serial = NONE, 0
+        for number in range(PAGES - 1, -1, -1):
             page = _page(number)
             untried = page.serial < limit or (page.serial == limit and number > last)
-            if _is_sealed(page) and untried and page.serial > serial:
+            if page.serial >= serial and untried and _is_sealed(page):
                 best, serial = number, page.serial
         if best == NONE or is_intact(best):
             return best
@@ -108,7 +137,7 @@ def newest() -> int:
 
 @inline
 def _belongs(page: Page, game: int, slot: int) -> bool:
-    return _is_sealed(page) and page.slot == slot and page.game == game
+    return page.slot == slot and page.game == game and _is_sealed(page)
 
 
 @kernel
@@ -133,35 +162,72 @@ def find_part(game: int, slot: int, version: int, part: int) -> int:
 
 
 @kernel
-def last_version(game: int, slot: int, below: int) -> int:
-    """Of the records whose last page was sealed, damaged or not; 0 if there is none."""
-    best = 0
-    for number in range(PAGES):
+def any_part(near: int, part: int) -> int:
+    """An intact copy of a part of this page's record. The search starts where it was first written."""
+    known = _page(near)
+    game, slot, version = known.game, known.slot, known.version
+    number = near + part - known.part
+    for _ in range(PAGES):
+        number += PAGES if number < 0 else -PAGES if number >= PAGES else 0
         page = _page(number)
-        if _belongs(page, game, slot) and best < page.version < below:
-            if page.part + 1 == page.parts or not is_intact(number):
-                best = page.version
-    return best
+        if page.version == version and page.part == part and _belongs(page, game, slot) and is_intact(number):
+            return number
+        number += 1
+    return NONE
 
 
-@routine
-def _is_whole(game: int, slot: int, version: int, first: int) -> bool:
-    for part in range(1, _page(first).parts):
-        if find_part(game, slot, version, part) == NONE:
-            return False
-    return True
+@inline
+def _is_last(page: Page) -> bool:
+    return page.part + 1 == page.parts
 
 
 @kernel
+def latest(game: int, slot: int, below: int) -> int:
+    """A page of the newest record below that version whose last page was sealed, damaged or not."""
+    while True:
+        best, version = NONE, 1
+        for number in range(PAGES - 1, -1, -1):
+            page = _page(number)
+            if page.slot == slot and version <= page.version < below and _belongs(page, game, slot):
+                if best == NONE or page.version > version or _is_last(page):
+                    best, version = number, page.version
+        if best == NONE or _is_last(_page(best)):
+            return best
+        for number in range(PAGES):
+            if _page(number).version == version and _belongs(_page(number), game, slot):
+                if not is_intact(number):
+                    return number
+        below = version
+
+
+@kernel
+def whole_from(some: int) -> int:
+    """The first page of this page's record if that is whole, or else of the slot's last before it."""
+    while some != NONE:
+        first = any_part(some, 0)
+        number = first
+        while number != NONE:
+            if _page(number).part + 1 >= _page(first).parts:
+                return first
+            number = any_part(number, _page(number).part + 1)
+        some = latest(_page(some).game, _page(some).slot, _page(some).version)
+    return NONE
+
+
 def current(game: int, slot: int) -> int:
     """The first page of the slot's newest record that is whole."""
-    version = last_version(game, slot, NEWER_THAN_ALL)
-    while version:
-        first = find_part(game, slot, version, 0)
-        if first != NONE and _is_whole(game, slot, version, first):
-            return first
-        version = last_version(game, slot, version)
-    return NONE
+    return whole_from(latest(game, slot, NEWER_THAN_ALL))
+
+
+@kernel
+def count_others(game: int, slot: int) -> int:
+    """The pages that all other slots have written, whether they still count or not."""
+    found = 0
+    for number in range(PAGES):
+        page = _page(number)
+        if page.magic == MAGIC and (page.slot != slot or page.game != game):
+            found += 1
+    return found
 
 
 @inline

@@ -1,6 +1,8 @@
 """save in the simulator."""
 
+import itertools
 import random
+import struct
 import zlib
 from pathlib import Path
 
@@ -58,6 +60,50 @@ def test_plain_data_comes_back_with_its_types(console, data):
     save = console.firmware("save")
     save.write("any", data)
     assert repr(save.read("any")) == repr(data)
+
+
+def in_format_1(value):
+    """The format's description, with no thought for speed."""
+
+    def number(n):
+        return bytes([n]) if n < 128 else bytes([n & 127 | 128]) + number(n >> 7)
+
+    match value:
+        case None | bool():
+            return repr(value)[0].encode()
+        case int():
+            return b"i" + number(2 * value if value >= 0 else 2 * ~value + 1)
+        case float():
+            return b"d" + struct.pack("<d", value)
+        case str():
+            return b"s" + number(len(value.encode())) + value.encode()
+        case bytes() | bytearray():
+            return (b"b" if isinstance(value, bytes) else b"a") + number(len(value)) + value
+        case dict():
+            return b"m" + number(len(value)) + b"".join(map(in_format_1, itertools.chain(*value.items())))
+    return (
+        (b"l" if isinstance(value, list) else b"t") + number(len(value)) + b"".join(map(in_format_1, value))
+    )
+
+
+EDGES = [sign * (1 << bits) + step for bits in range(36) for sign in (1, -1) for step in (-1, 0)]
+
+
+@given(st.integers(0, 1100), st.lists(PLAIN | st.sampled_from([EDGES, "é" * 600]), max_size=4))
+@settings(max_examples=60, derandomize=True)
+def test_the_bytes_are_format_1s_wherever_the_buffer_fills(console, lead, data):
+    plain_data, data = console.firmware("rp2_game.plain_data"), [bytes(lead), *data]
+    assert plain_data.encode(data) == in_format_1(data)
+    assert repr(plain_data.decode(bytearray(in_format_1(data)), 1)) == repr([data])
+
+
+@pytest.mark.parametrize("last", [None, 1, 1 << 200, "é" * 900, 0.5, []], ids=lambda last: repr(last)[:5])
+def test_a_record_can_have_16000_bytes_and_no_more(save, last):
+    fits = 16_000 - len(in_format_1("a") + in_format_1([bytes(200), last])) + 200
+    save.write("a", [bytes(fits), last])
+    with pytest.raises(ValueError, match="at most 16000 bytes"):
+        save.write("a", [bytes(fits + 1), last])
+    assert save.read("a") == [bytes(fits), last]
 
 
 def test_slots_are_listed_replaced_and_deleted(save, console):

@@ -114,7 +114,12 @@ _SND = Suite(
 
 def _save(count: int) -> Suite:
     calls = ["save.write('best', data)", "save.read('best')", "save.slots()", "save.delete('best')"]
-    setup = f"import save\ndata = list(range({count})); save.write('other', 0)"
+    calls += ["save.write('foes', foes)", "save.read('foes')"]
+    setup = f"""
+import save
+data, foes = list(range({count})), [{{"name": "orc", "at": (i, 2.5)}} for i in range({count} // 10)]
+save.write('other', 0)
+"""
     return Suite(f"save, a list of {count}", setup, [_once(call) for call in calls])
 
 
