@@ -149,6 +149,10 @@ def opaque(value: _T) -> _T:
     """The same value, hidden from the Thumb optimiser."""
 
 
+def usually(condition: object) -> bool:
+    """`bool(condition)`. As the whole test of an `if`, it moves the other branch out of the way."""
+
+
 def barrier() -> None:
     """Keep the compiler from moving loads and stores across this point."""
 

@@ -8,6 +8,7 @@ import pytest
 from twinbeam.bench.art import noise
 from twinbeam.bench.studio import BAND_LINES, Studio
 from twinbeam.common import bitmap, clock, costs, limits
+from twinbeam.emulator.machine import GAME, declared
 from twinbeam.packer.bitmaps import dense, in_runs, plain
 
 DRAW_BAND = "rp2_game_bands__draw_band"
@@ -32,10 +33,15 @@ def forms():
         "small": (8, 8, 1),
         "16": (16, 16, 1),
         "17": (17, 17, 1),
+        "24": (24, 24, 1),
+        "32": (32, 32, 1),
         "long": (124, 124, 1),
     }
     shapes |= {
         "two": (3, 1, 1),
+        "uneven": (16, 14, 1),
+        "threes": (15, 3, 1),
+        "long_short": (34, 17, 1),
         "128": (128, 128, 1),
         "twice": (25, 12, 1),
         "dots": (23, 1, 1),
@@ -51,6 +57,10 @@ def forms():
         yield f"keyed_{name}", plain(pixels, keyed=True)
         if pixels.all():
             yield f"solid_{name}", plain(pixels)
+    ragged = striped(40, 2, 1, colours=8) * (np.arange(40) < 5 * np.arange(1, 9)[:, None])
+    yield "runs_ragged", in_runs(ragged, 999)
+    yield "pairs_ragged", in_runs(ragged, 999, paired=True)
+    yield "runs_empty", in_runs(np.zeros((BAND_LINES, 8), np.uint8), 999)
     yield "runs_line", in_runs(striped(1, 1, 1, rows=1), 999)
     yield "dense_line", dense(striped(1, 1, 1, rows=1))
     yield "keyed_line", plain(striped(1, 1, 1, rows=1), keyed=True)
@@ -62,28 +72,24 @@ FORMS = dict(forms())
 
 
 def cases():
-    """(name, a call for the chip as (kind, id or size, x, flags), rows drawn, the table's cost of a row)"""
+    """(name, a call for the chip as (kind, id or size, x, flags), its rows, what the table takes)"""
     for id, name in enumerate(sorted(FORMS), limits.FONT_IDS):
         form = FORMS[name]
         rows = min(form.height, BAND_LINES)
         for flags in (0, bitmap.FLIP_H):
             for cut in {0, min(1, form.width - 1), form.width - 1}:
                 style = form.format << bitmap.FORMAT_SHIFT | flags | (bitmap.CLIPPED if cut else 0)
+                if form.format == bitmap.SOLID and flags and form.width <= costs.KEYED_STRIP:
+                    style += bitmap.KEYED - bitmap.SOLID << bitmap.FORMAT_SHIFT
                 # A flipped bitmap that is cut at its right skips the most runs before it draws.
                 x = 640 - form.width + cut if flags else -cut
-                cost = costs.row_cost(style, form.width - cut, form.runs, form.flats, form.pixels)
-                yield f"{name} flags={flags} cut={cut}", (0, id, x, flags), rows, cost
+                entry = style, form.width - cut, form.runs, form.flats, form.pixels
+                yield f"{name} flags={flags} cut={cut}", (0, id, x, flags), rows, entry
     for width in (1, 16, 640):
-        cost = costs.row_cost(bitmap.RECTANGLE << bitmap.FORMAT_SHIFT, width)
-        yield f"rect {width}", (1, width, 0, 0), BAND_LINES, cost
+        yield f"rect {width}", (1, width, 0, 0), BAND_LINES, (bitmap.RECTANGLE << bitmap.FORMAT_SHIFT, width)
     for size, cut in ((1, 0), (2, 0), (1, 7), (2, 1)):
         style = costs.GLYPH << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if cut else 0)
-        yield (
-            f"block {size} cut={cut}",
-            (2, size, -cut, 0),
-            BAND_LINES,
-            costs.row_cost(style, 8 * size - cut),
-        )
+        yield f"block {size} cut={cut}", (2, size, -cut, 0), BAND_LINES, (style, 8 * size - cut)
 
 
 DRAW = """
@@ -103,27 +109,42 @@ def studio():
         yield studio
 
 
+def lose_lines(studio, lines, last_lost=b"\xff" * BAND_LINES):
+    """Make the list on screen lose these lines of each band, by default for all of its entries."""
+    table = declared(GAME)
+    shown, record = studio.uplink.shown, table.load("rp2_game.entries").DisplayList
+    for field, data in (("losing", bytes([lines])), ("last_lost", last_lost)):
+        studio.game.write(shown + table.load("kernel").offset(record, field), data * costs.BANDS)
+
+
 def measure(studio):
-    """Each case alone in a band, while core 0 keeps the bus busy: (name, cycles spent, cycles allowed)."""
+    """Each case alone in a band, while core 0 keeps the bus busy: (name, rows drawn, cycles, entry).
+
+    It draws all its rows, then only the last; any other choice of rows lies between those two.
+    """
     pending = list(cases())
     while pending:
         batch, pending = pending[:BANDS], pending[BANDS:]
         calls = [
-            (FIRST_LINE + n * BAND_LINES, max(1, min(COPIES, 6000 // cost)), *call)
-            for n, (_, call, _, cost) in enumerate(batch)
+            (FIRST_LINE + n * BAND_LINES, max(1, min(COPIES, 6000 // costs.row_cost(*entry))), *call)
+            for n, (_, call, _, entry) in enumerate(batch)
         ]
         studio.game.exec(f"import json; calls = json.loads('{json.dumps(calls)}')")
         assert studio.show(DRAW) == {"missing": 0, "dropped": 0, "overflow": 0}
         studio.game.serial.start(BUSY_CORE_0)
-        spent = studio.band_cycles(DRAW_ENTRY, FIRST_LINE, len(batch) * BAND_LINES)
-        for (name, _, rows, cost), (_, copies, *_), cycles in zip(batch, calls, spent, strict=True):
-            yield name, cycles // copies + CALL, costs.BAND_SETUP + rows * cost
+        for lost in (0, costs.ALL_LINES >> 1):
+            lose_lines(studio, lost)
+            spent = studio.band_cycles(DRAW_ENTRY, FIRST_LINE, len(batch) * BAND_LINES)
+            for (name, _, rows, entry), (_, copies, *_), cycles in zip(batch, calls, spent, strict=True):
+                yield name, max(0, rows - lost.bit_count()), cycles // copies + CALL, entry
 
 
 def test_no_entry_costs_more_than_the_table_says(studio):
-    results = list(measure(studio))
-    assert [(name, spent, allowed) for name, spent, allowed in results if spent > allowed] == []
-    assert all(spent > 60 for _, spent, _ in results)  # each was really drawn
+    for name, rows, spent, entry in measure(studio):
+        allowed = costs.band_setup(*entry[:2]) + rows * costs.row_cost(*entry) if rows else costs.BAND_SKIP
+        if rows == BAND_LINES and not entry[0] & bitmap.CLIPPED and (form := FORMS.get(name.split()[0])):
+            allowed -= form.spared
+        assert (60 if rows else 0) < spent <= allowed, (name, rows)
 
 
 def test_the_fixed_costs_are_bounds_too(studio):
@@ -132,6 +153,14 @@ def test_the_fixed_costs_are_bounds_too(studio):
         studio.game.serial.start(BUSY_CORE_0)
         spent = studio.band_cycles(DRAW_BAND, FIRST_LINE, 4 * BAND_LINES, with_interrupts=True)
         assert max(spent) <= costs.BAND_CLEAR + entries * costs.BAND_SCAN + costs.LINE_INTERRUPT
+
+
+def test_lines_that_join_in_one_by_one_cost_no_more_than_the_table_says(studio):
+    studio.show("for _ in range(256): gfx.rect(0, 0, 1, 1, 1)")
+    studio.game.serial.start(BUSY_CORE_0)
+    lose_lines(studio, costs.ALL_LINES, bytes(range(BAND_LINES)))
+    spent = studio.band_cycles(DRAW_BAND, FIRST_LINE, 4 * BAND_LINES)
+    assert max(spent) <= costs.BAND_CLEAR + costs.BAND_CUTOFFS + 256 * costs.BAND_SCAN
 
 
 @pytest.mark.parametrize("seed", range(4))

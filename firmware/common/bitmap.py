@@ -50,20 +50,22 @@ def pair_table(first: Ptr8) -> Ptr16:
 
 
 @inline
-def _unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
+def _unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8, step: int) -> None:
     pairs = lsr(length, 1)
     if length & 1:
-        out[length - 1] = table[codes[pairs]]
+        out[(length - 1) * step] = table[codes[pairs]]
+    first = 0 if step > 0 else 2 * PAIRS_A_PASS - 1  # Thumb's offsets cannot be negative
+    out = opaque(out - first)
     while True:
         for i in ladder(min(pairs, PAIRS_A_PASS), PAIRS_A_PASS):
             pair = table[codes[i]]
-            out[2 * i] = pair
-            out[2 * i + 1] = lsr(pair, 8)
+            out[first + 2 * i * step] = pair
+            out[first + (2 * i + 1) * step] = lsr(pair, 8)
         pairs -= PAIRS_A_PASS
         if pairs <= 0:
             return
         codes += PAIRS_A_PASS
-        out += 2 * PAIRS_A_PASS
+        out += 2 * PAIRS_A_PASS * step
 
 
 @inline
@@ -105,7 +107,12 @@ def _overlay_dense(to: Ptr8, step: int, data: Ptr16, row: int, width: int, left:
 
 @routine
 def unpack_pairs(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
-    _unpack_pairs(codes, length, table, out)
+    _unpack_pairs(codes, length, table, out, 1)
+
+
+@routine
+def unpack_pairs_leftwards(codes: Ptr8, length: int, table: Ptr16, out: Ptr8) -> None:
+    _unpack_pairs(codes, length, table, out, -1)
 
 
 @routine
@@ -150,7 +157,7 @@ def overlay_runs(format: int, table: Ptr16, left: int, count: int, out: Ptr8, sp
             if format == PAIRS:
                 run = source + (length + 1 >> 1)
                 if start < end:
-                    _unpack_pairs(source, length, pair_table(first), spare)
+                    _unpack_pairs(source, length, pair_table(first), spare, 1)
                 source = spare
             copy_pixels(out + start, source + (start - x), end - start)
         x += length

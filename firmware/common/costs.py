@@ -1,14 +1,32 @@
 """Upper bounds on core 1's work, in cycles with bus waits. A test on the emulated chip holds them to that."""
 
-from common.bitmap import CLIPPED, DENSE, FLIP_H, FORMAT_SHIFT, KEYED, MAX_RUN, PAIRS, RECTANGLE, SOLID
+from common.bitmap import (
+    CLIPPED,
+    DENSE,
+    FLIP_H,
+    FLIP_V,
+    FORMAT_SHIFT,
+    KEYED,
+    MAX_RUN,
+    PAIRS,
+    RECTANGLE,
+    RUNS,
+    SOLID,
+)
+from common.clock import LINE_CYCLES
+from common.limits import HEIGHT
 from kernel import inline, kernel
+
+BAND_LINES = 8  # core 1 draws this many lines at a time
+BANDS = HEIGHT // BAND_LINES
+ALL_LINES = (1 << BAND_LINES) - 1
 
 LINE_INTERRUPT = 170  # and the loop that waits for it
 BAND_CLEAR = 2000
 BAND_CUTOFFS = 1280  # working out which lines each entry keeps, should the list be crowded
 BAND_SCAN = 16  # for each entry of the list, in every band
-BAND_SETUP = 184  # for each entry, in each band that it crosses
-BAND_SKIP = 64  # what is left of that if it loses all its lines there
+BAND_SKIP = 64  # for an entry that loses all its lines in a band
+LINE_BUDGET = LINE_CYCLES - LINE_INTERRUPT - (BAND_CLEAR + BAND_CUTOFFS) // BAND_LINES  # left for entries
 
 SHORT_RUN = 16  # the most pixels that are mirrored one by one
 KEYED_STRIP = 16  # the columns that the keyed loop takes at a time
@@ -20,35 +38,52 @@ def _by_dma(pixels: int) -> int:
     return pixels * 11 >> 3
 
 
+@inline
+def _strips(shown: int) -> int:
+    return (shown + KEYED_STRIP - 1) // KEYED_STRIP
+
+
+@kernel
+def band_setup(style: int, shown: int) -> int:
+    """An entry `shown` pixels wide, in each band that it crosses, with the steps over lines that it loses."""
+    format = style >> FORMAT_SHIFT
+    if style & ~FLIP_V == RUNS << FORMAT_SHIFT or (format == SOLID and not style & FLIP_H):
+        return 192
+    if format == KEYED:
+        return 152 + _strips(shown) * 128
+    if format == GLYPH:
+        return 136 + (shown + 7) // 8 * 128
+    return 344
+
+
 @kernel
 def row_cost(style: int, shown: int, runs: int = 0, flats: int = 0, pixels: int = 0) -> int:
-    """A line of an entry `shown` pixels wide, whose rows hold at most these runs, flat runs and pixels."""
+    """Each line that it keeps, if its rows hold at most these runs, flat runs and pixels."""
     format = style >> FORMAT_SHIFT
     flipped = style & FLIP_H
     if format == RECTANGLE:
-        return 100 + _by_dma(shown)
+        return 60 + _by_dma(shown)
     if format == GLYPH:
-        return 24 + shown * 20 if style & CLIPPED else 4 + shown * 7
+        return 24 + shown * 18 if style & CLIPPED else shown * 6
     if format == KEYED:
-        return (shown + KEYED_STRIP - 1) // KEYED_STRIP * 28 + (shown * 13 >> 1)
+        return _strips(shown) * 10 + shown * 6
     if format == SOLID:
-        return 130 + shown * 3 if flipped else max(26, 12 + _by_dma(shown))
+        return 116 + shown * 3 if flipped else max(20, 6 + _by_dma(shown))
     if format == DENSE:
-        return 92 + (shown * 17 >> 1)
+        return 63 + (shown * 17 >> 1)
+    if not runs:
+        return 8
     if format == PAIRS:
-        if style & (CLIPPED | FLIP_H):
-            unpacked = min(pixels, shown + 2 * MAX_RUN)
-            return 100 + (runs * 230 + unpacked * 9 if flipped else runs * 170 + unpacked * 8)
-        return 88 + runs * 57 + flats * 30 + pixels * 6
+        if not style & CLIPPED:
+            return 21 + runs * 53 + flats * 30 + (pixels * 11 >> 1)
+        unpacked = min(pixels, shown + 2 * MAX_RUN)
+        return 50 + (runs * 176 + (unpacked * 17 >> 1) if flipped else runs * 128 + unpacked * 7)
     moved = min(shown, pixels)
     if style & CLIPPED:
-        return 102 + (runs * 150 + moved * 3 if flipped else runs * 92 + flats * 40 + _by_dma(moved))
-    simple = runs <= 1 and not flats
+        return 20 + runs * 122 + (moved * 5 >> 1) if flipped else 8 + runs * 62 + flats * 24 + _by_dma(moved)
     if flipped:
-        mirroring = min(pixels * 9 >> 1, runs * 60 + (pixels * 7 >> 2))
-        return (20 if simple else 50) + runs * 40 + flats * 40 + mirroring
-    return (
-        max(42, 14 + _by_dma(pixels))
-        if simple
-        else 45 + runs * 26 + flats * 72 + max(0, _by_dma(pixels) - 18)
-    )
+        mirroring = pixels * 4 if pixels <= SHORT_RUN else min(pixels * 9 >> 1, runs * 52 + (pixels * 7 >> 2))
+        return (14 if runs == 1 and not flats else 50) + runs * 27 + flats * 40 + mirroring
+    if runs == 1 and not flats:
+        return max(33, 6 + _by_dma(pixels))
+    return 8 + runs * 24 + flats * 42 + max(0, _by_dma(pixels) - 9)

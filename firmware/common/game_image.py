@@ -11,6 +11,9 @@ from kernel import I32, U8, U16, Array, Record, array
 
 GAME_MAGIC = 0x31425754  # "TWB1"
 GAME_FORMAT = 1
+TWINNED = 1
+SPARED_UNIT = 24  # cycles
+MAX_SPARED = 127
 STAMP_MASK = 0x3FFFFFFF  # a small int in MicroPython; also what erased flash reads as
 
 
@@ -55,7 +58,7 @@ class BitmapInfo(Record):
     width: U16
     height: U16
     format: U8
-    twinned: U8
+    traits: U8  # TWINNED | what any band of its rows, unclipped, costs less than so many dearest rows << 1
     pages: U16
     # The most runs, flat runs and stored pixels in one row, which set the cost of a line.
     runs: U8

@@ -30,6 +30,7 @@ CHAIN_SHIFT = 11  # chaining a channel to itself means no chaining
 PACE_SHIFT = 15
 UNPACED = 0x3F << PACE_SHIFT
 SNIFF = 1 << 23
+ABOVE_BUSY = 7  # bits
 
 _BASE = 0x50000000
 _SNIFF_CONTROL = Register(_BASE + 0x434)
@@ -46,7 +47,7 @@ def channel(number: int) -> Register:
 
 @inline
 def busy(number: int) -> bool:
-    return channel(number)[CONTROL_AND_GO] << 7 < 0
+    return channel(number)[CONTROL_AND_GO] << ABOVE_BUSY < 0
 
 
 @inline

@@ -5,7 +5,7 @@ has a mover of bytes, for sprites, which returns at once; its copies happen in o
 """
 
 from hal import dma
-from kernel import I32, Record, address, barrier, inline, region
+from kernel import I32, Record, address, barrier, inline, opaque, region
 
 CORE_0 = 6
 CORE_1 = 7
@@ -58,13 +58,27 @@ def finish_bytes() -> None:
 
 
 @inline
-def copy_bytes(to: int, source: int, count: int) -> None:
-    finish_bytes()
+def start_bytes(to: int, source: int, count: int) -> None:
+    """The last copy must be finished."""
     registers = dma.channel(dma.BYTES)
     registers[dma.READ], registers[dma.WRITE], registers[dma.COUNT_AND_GO] = source, to, count
 
 
 @inline
+def _finish_unmasked() -> None:
+    """LLVM would give two of `finish_bytes` in one loop a register for their mask."""
+    while opaque(dma.channel(dma.BYTES)[dma.CONTROL] << dma.ABOVE_BUSY) < 0:
+        pass
+    barrier()
+
+
+@inline
 def repeat_byte(to: int, source: int, count: int) -> None:
-    finish_bytes()
-    _move(CORE_1, to, source, count, 0)
+    """It returns when it is done, and needs no constant in a register."""
+    registers = dma.channel(dma.BYTES)
+    registers[dma.COUNT] = count  # for the next copy, not for one under way
+    _finish_unmasked()
+    registers[dma.CONTROL] -= dma.STEP_READ
+    registers[dma.WRITE], registers[dma.READ_AND_GO] = to, source
+    _finish_unmasked()
+    registers[dma.CONTROL] += dma.STEP_READ

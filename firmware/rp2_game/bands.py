@@ -1,15 +1,14 @@
 """Turns the display list into packets of sprite indexes, a band of lines at a time."""
 
 from common.bitmap import FLIP_V
-from common.limits import MAX_ENTRIES
+from common.costs import ALL_LINES, BAND_LINES
 from common.link import LINE, Packet
 from hal import mover
-from kernel import Array, Record, address, array, inline, lsr, offset, region, routine, size
-from rp2_game.entries import BAND_LINES, DisplayList, Entry
+from kernel import Array, Record, address, array, inline, lsr, offset, opaque, region, routine, size
+from rp2_game.entries import DisplayList, Entry
 from rp2_game.painter import paint
 
 OUTBOX_LINES = 2 * BAND_LINES  # one band is drawn while the other is sent
-_ALL_LINES = (1 << BAND_LINES) - 1
 
 
 class Outbox(Record):
@@ -22,17 +21,17 @@ OUTBOX = region(Outbox)
 @routine
 def draw_entry(entry: Entry, top: int, pixels: int, allowed: int) -> None:
     """Draw the part of an entry that lies in the band whose first line is `top`, at `pixels`."""
-    lines, above, row = allowed, top - entry.top, entry.row
-    reach = entry.bottom - top
+    lines, reach = allowed, entry.bottom - top
     if reach < BAND_LINES:
-        lines &= (1 << (reach & 7)) - 1
+        lines &= opaque(1 << reach) - 1
+    above = top - entry.top
     if above < 0:
-        lines = lsr(lines, -above & 7)
+        lines, row = lsr(lines, -above), entry.row
         pixels -= above * size(Packet)
     else:
-        row += -above if entry.style & FLIP_V else above
+        row = entry.row - above if entry.style & FLIP_V else entry.row + above
     if lines:
-        paint(entry, pixels, row, lines)
+        paint(entry, row, pixels, lines)
 
 
 @routine
@@ -46,20 +45,20 @@ def _draw_entries(entry: Entry, end: Entry, top: int, allowed: int) -> None:
 
 
 @inline
-def _draw_crowded(list: DisplayList, top: int) -> None:
-    """Each line joins in at its cutoff, so the list falls into stretches that share their lines."""
-    entries = Entry(address(list.entries))
-    first = 0
+def _draw_stretches(list: DisplayList, band: int) -> None:
+    """A line joins in after the last entry that it loses, so the list is drawn in stretches."""
+    entries, top = Entry(address(list.entries)), band * BAND_LINES
+    first, waiting = 0, list.losing[band]
     while first < list.count:
-        allowed, end = 0, MAX_ENTRIES
-        for i in range(BAND_LINES):
-            cutoff = list.cutoffs[top + i]
-            if cutoff <= first:
-                allowed |= 1 << i
-            else:
-                end = min(end, cutoff)
-        if allowed:
-            _draw_entries(entries + first, entries + min(end, list.count), top, allowed)
+        end = list.count
+        for i in range(BAND_LINES if waiting else 0):
+            if waiting & 1 << i:
+                if list.last_lost[top + i] < first:
+                    waiting -= 1 << i
+                else:
+                    end = min(end, list.last_lost[top + i] + 1)
+        if waiting != ALL_LINES:
+            _draw_entries(entries + first, entries + end, top, ALL_LINES - waiting)
         first = end
 
 
@@ -68,11 +67,7 @@ def draw_band(list: DisplayList, band: int) -> None:
     top = band * BAND_LINES
     packets = OUTBOX.packets[top % OUTBOX_LINES]
     mover.clear_words(mover.CORE_1, address(packets), BAND_LINES * size(Packet) // 4)
-    if list.crowded:
-        _draw_crowded(list, top)
-    else:
-        entries = Entry(address(list.entries))
-        _draw_entries(entries, entries + list.count, top, _ALL_LINES)
+    _draw_stretches(list, band)
     mover.finish_bytes()
     for i in range(BAND_LINES):
         packet = packets + i

@@ -2,6 +2,7 @@
 
 from common import bitmap
 from common.bitmap import FLIP_H, FLIP_V, KEYED, RUNS, SOLID
+from common.game_image import TWINNED
 from common.limits import PAGE_BYTES
 from kernel import Ptr8, Ptr16, Ptr32, Rounded, address, below, inline, kernel, routine
 from rp2_game import canvas_pen as pen
@@ -24,7 +25,7 @@ def _missing(source: Source, id: int) -> bool:
         info = library.bitmap(id)
         source.canvas, source.data, source.format = 0, library.BUNDLE + info.data, info.format
         source.width, source.height = info.width, info.height
-        source.twin = (info.pages >> 1) * PAGE_BYTES if info.twinned else 0
+        source.twin = (info.pages >> 1) * PAGE_BYTES if info.traits & TWINNED else 0
         return False
     canvas = store.find(id)
     if not address(canvas):

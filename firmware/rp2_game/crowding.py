@@ -1,37 +1,56 @@
-"""Decides, from the table of costs, which entries lose which lines, so that core 1 is never late."""
+"""Decides, from the table of costs, which entries lose which lines, so that core 1 is never late.
 
-from common.bitmap import FORMAT_SHIFT, RECTANGLE, RUNS
-from common.clock import LINE_CYCLES
+A line is crowded while it is over its budget and its band is too: a band is drawn as a whole, so its lines
+share their time. Rearmost first, each entry loses the lines that are crowded.
+"""
+
+from common.bitmap import CLIPPED, FORMAT_SHIFT, PAIRS, RECTANGLE, RUNS
 from common.costs import (
-    BAND_CLEAR,
-    BAND_CUTOFFS,
+    ALL_LINES,
+    BAND_LINES,
     BAND_SCAN,
-    BAND_SETUP,
     BAND_SKIP,
+    BANDS,
     GLYPH,
-    LINE_INTERRUPT,
+    LINE_BUDGET,
+    band_setup,
     row_cost,
 )
+from common.game_image import SPARED_UNIT
 from common.limits import HEIGHT
 from common.mirror import MIRROR
-from kernel import I32, U8, U16, Array, Record, address, array, inline, opaque, routine, size, unrolled
+from kernel import (
+    I32,
+    U8,
+    U16,
+    Array,
+    Record,
+    address,
+    array,
+    inline,
+    opaque,
+    routine,
+    size,
+    unrolled,
+    usually,
+)
 from rp2_game import library
 from rp2_game.display_list import BUILDER, IDS, Ids, entry_id
-from rp2_game.entries import BAND_LINES, DisplayList, Entry
+from rp2_game.entries import DisplayList, Entry
 from rp2_game.scratch import SCRATCH
 
-_LINE_OVERHEAD = LINE_INTERRUPT + (BAND_CLEAR + BAND_CUTOFFS) // BAND_LINES
-_SKIP_SAVES = (BAND_SETUP - BAND_SKIP) // BAND_LINES
+_SKIP = BAND_SKIP // BAND_LINES
 _MOST_SLACK = 0xFFFF
 
 
 class Band(Record):
-    """While all its crowded lines stay so and lose the same entries, they are counted as one."""
+    """Its lines in the scratch are brought up to date only when one of them may have room."""
 
+    slack: U16  # what each crowded line can still save before that
+    first_slack: U16  # less `slack`, what they have all saved that the scratch does not show
+    spared: U16  # the sum for the entries that have all of its lines
+    passed: U8  # the entries that made those savings
     crowded: U8  # a bit for each line
-    count: U8
-    least: U16  # the excess of the least crowded, as the scratch has it
-    slack: U16  # and as it is now
 
 
 class BandLines(Record):
@@ -39,23 +58,34 @@ class BandLines(Record):
 
 
 class Bands(Record):
-    of: Array[Band] = array(HEIGHT // BAND_LINES)
+    of: Array[Band] = array(BANDS + 1)
 
 
-BANDS = Bands(address(IDS) + size(Ids))
+class InHand(Record):
+    index: I32
+    cost: I32  # on each line that it keeps
+    setup: I32  # on each line of a band that it crosses
+    spared: I32  # in a band that it has whole, in SPARED_UNITs
+    crowded_bands: I32
+
+
+STATE = Bands(address(IDS) + size(Ids))
+IN_HAND = InHand(address(STATE) + size(Bands))
 
 
 @routine
-def _cost(entry: Entry, index: int) -> int:
-    shown = entry.right - entry.left
-    if entry.style >> FORMAT_SHIFT == RECTANGLE:
-        return row_cost(entry.style, shown)
-    if entry.ink:
-        return row_cost(entry.style | GLYPH << FORMAT_SHIFT, shown)
-    if entry.style >> FORMAT_SHIFT < RUNS:
-        return row_cost(entry.style, shown)
-    info = library.bitmap(entry_id(index))
-    return row_cost(entry.style, shown, info.runs, info.flats, info.pixels)
+def _price(entry: Entry, index: int) -> None:
+    """Make it the entry in hand."""
+    style, shown, runs, flats, pixels, spared = entry.style, entry.right - entry.left, 0, 0, 0, 0
+    if RUNS <= style >> FORMAT_SHIFT <= PAIRS:
+        info = library.bitmap(entry_id(index))
+        runs, flats, pixels = info.runs, info.flats, info.pixels
+        spared = 0 if style & CLIPPED else info.traits >> 1
+    elif entry.ink and style >> FORMAT_SHIFT != RECTANGLE:
+        style |= GLYPH << FORMAT_SHIFT
+    IN_HAND.index, IN_HAND.spared = index, spared
+    IN_HAND.cost = row_cost(style, shown, runs, flats, pixels)
+    IN_HAND.setup = band_setup(style, shown) // BAND_LINES
 
 
 @inline
@@ -65,99 +95,139 @@ def _charge(top: int, bottom: int, cycles: int) -> None:
 
 
 @routine
-def measure(list: DisplayList) -> int:
-    """Leave in the scratch how far each line is over its budget, and count those that are."""
+def measure(list: DisplayList) -> bool:
+    """Leave in the scratch how far each line is over its budget, and say whether any is."""
     excess = SCRATCH.words
     for line in range(HEIGHT + 1):
         excess[line] = 0
+    for number in range(BANDS + 1):
+        STATE.of[number].spared = 0
     for index in range(BUILDER.count):
         entry = list.entries[index]
-        _charge(entry.top, entry.bottom, _cost(entry, index))
-        _charge(
-            entry.top & -BAND_LINES, entry.bottom + BAND_LINES - 1 & -BAND_LINES, BAND_SETUP // BAND_LINES
-        )
-    load = BUILDER.count * (BAND_SCAN // BAND_LINES) - (LINE_CYCLES - _LINE_OVERHEAD << list.doubled)
-    crowded = 0
+        _price(entry, index)
+        _charge(entry.top, entry.bottom, IN_HAND.cost)
+        _charge(entry.top & -BAND_LINES, entry.bottom + BAND_LINES - 1 & -BAND_LINES, IN_HAND.setup)
+        first, end = (entry.top + BAND_LINES - 1) // BAND_LINES, entry.bottom // BAND_LINES
+        if IN_HAND.spared and first < end:
+            STATE.of[first].spared += IN_HAND.spared
+            STATE.of[end].spared -= IN_HAND.spared
+    load = BUILDER.count * (BAND_SCAN // BAND_LINES) - (LINE_BUDGET << list.doubled)
+    over = False
     for line in range(HEIGHT):
         load += excess[line]
         excess[line] = load
         if load > 0:
-            crowded += 1
-    return crowded
+            over = True
+    return over
+
+
+@inline
+def _count(lines: int) -> int:
+    pairs = lines - (lines >> 1 & 0x55)
+    fours = (pairs & 0x33) + (pairs >> 2 & 0x33)
+    return fours + (fours >> 4) & 0xF
 
 
 @routine
-def _drop_lines(list: DisplayList, number: int, covered: int, cost: int, cutoff: int) -> int:
-    """Take an entry off those of its lines in a band that are crowded. Count those that then have room."""
-    band, lines = BANDS.of[number], BandLines(address(SCRATCH)) + number
-    crowded = band.crowded
-    lost = covered & crowded
-    saved = band.least - band.slack + (_SKIP_SAVES if lost and lost == covered else 0)
-    count, least = 0, _MOST_SLACK
+def _review(list: DisplayList, number: int, saved: int) -> None:
+    """See which of a band's lines are still crowded. The entry in hand is the last that the others lose."""
+    band, lines = STATE.of[number], BandLines(address(SCRATCH)) + number
+    crowded, count, slack, total = band.crowded, 0, _MOST_SLACK, -band.spared * SPARED_UNIT
     for i in unrolled(BAND_LINES):
         if crowded & 1 << i:
-            excess = lines.excess[i] - saved
-            if lost & 1 << i:
-                excess -= cost
-                BUILDER.dropped += 1
-            lines.excess[i] = excess
-            if excess > 0:
-                count, least = count + 1, min(least, excess)
+            lines.excess[i] -= saved
+            if lines.excess[i] > 0:
+                count, slack = count + 1, min(slack, lines.excess[i])
             else:
                 crowded -= 1 << i
-                list.cutoffs[number * BAND_LINES + i] = cutoff
-    relieved = band.count - count
-    band.crowded, band.count, band.least, band.slack = crowded, count, least, least
-    return relieved
+        total += lines.excess[i]
+    if total > 0 and crowded:
+        slack = min(slack, total >> min(count - 1, 3))  # at most each crowded line's share of it
+    else:
+        crowded, slack = 0, _MOST_SLACK
+        IN_HAND.crowded_bands -= band.crowded != 0
+    BUILDER.dropped += band.passed * _count(band.crowded)
+    relieved = band.crowded - crowded & list.losing[number]
+    for i in range(BAND_LINES if relieved else 0):
+        if relieved & 1 << i:
+            list.last_lost[number * BAND_LINES + i] = IN_HAND.index
+    band.crowded, band.passed, band.first_slack, band.slack = crowded, 0, slack, slack
 
 
 @routine
-def _drop_bands(number: int, end: int, cost: int) -> int:
-    """Take an entry off the bands that it crosses whole, up to the first in which a line would get room."""
-    band, dropped = Band(address(BANDS)) + number, 0
-    while number < end:
-        count = band.count
-        if count:
-            slack = band.slack - cost - count // BAND_LINES * _SKIP_SAVES
-            if slack <= 0:
-                break
+def _drop_lines(list: DisplayList, number: int, covered: int) -> None:
+    """Take the entry in hand off its crowded lines in a band that it crosses in part."""
+    band, lines = STATE.of[number], BandLines(address(SCRATCH)) + number
+    lost, cost = covered & band.crowded, IN_HAND.cost
+    if not lost:
+        return
+    skipped = IN_HAND.setup - _SKIP if lost == covered else 0
+    for i in unrolled(BAND_LINES):
+        lines.excess[i] -= cost + skipped if lost & 1 << i else skipped
+    BUILDER.dropped += _count(lost)
+    saving = cost + skipped * BAND_LINES  # no less than a line saved, nor than its share of what the band did
+    if band.slack > saving:
+        band.slack -= saving
+        band.first_slack -= saving
+    else:
+        _review(list, number, band.first_slack - band.slack)
+
+
+@routine
+def _drop_bands(list: DisplayList, band: Band, end: Band) -> None:
+    """Take the entry in hand off the crowded lines of bands that it crosses whole."""
+    cost, skipped, spared = IN_HAND.cost, IN_HAND.setup - _SKIP, IN_HAND.spared
+    while band < end:
+        slack = band.slack - cost
+        if band.crowded == ALL_LINES:
+            slack -= skipped
+        band.spared -= spared
+        band.passed += 1
+        if usually(slack > 0):
             band.slack = slack
-            dropped += count
-        band, number = opaque(band + 1), number + 1
-    BUILDER.dropped += dropped
-    return number
+        else:
+            _review(list, (address(band) - address(STATE)) // size(Band), band.first_slack - slack)
+        band = opaque(band + 1)
 
 
-@routine
-def _drop(list: DisplayList, index: int) -> int:
-    """Take an entry off its crowded lines, and count those that it leaves with room."""
+@inline
+def _drop(list: DisplayList, index: int) -> None:
     entry = list.entries[index]
-    cost, relieved, line = _cost(entry, index), 0, entry.top
-    while True:
-        if not line % BAND_LINES:
-            line = _drop_bands(line // BAND_LINES, entry.bottom // BAND_LINES, cost) * BAND_LINES
-        if line >= entry.bottom:
-            return relieved
-        number = line // BAND_LINES
-        end = min(entry.bottom, (number + 1) * BAND_LINES)
-        covered = (1 << end - line) - 1 << line % BAND_LINES
-        if covered & BANDS.of[number].crowded:
-            relieved += _drop_lines(list, number, covered, cost, index + 1)
-        line = (number + 1) * BAND_LINES
+    _price(entry, index)
+    first, last = entry.top // BAND_LINES, (entry.bottom - 1) // BAND_LINES
+    head = ALL_LINES << entry.top % BAND_LINES & ALL_LINES
+    tail = ALL_LINES >> -entry.bottom % BAND_LINES
+    if first == last:
+        head, tail = head & tail, ALL_LINES
+    if head != ALL_LINES:
+        _drop_lines(list, first, head)
+        first += 1
+    if tail != ALL_LINES:
+        _drop_lines(list, last, tail)
+        last -= 1
+    _drop_bands(list, Band(address(STATE)) + first, Band(address(STATE)) + last + 1)
+
+
+@inline
+def _find_crowded(list: DisplayList) -> None:
+    IN_HAND.crowded_bands = BANDS
+    for number in range(BANDS):
+        band = STATE.of[number]
+        STATE.of[number + 1].spared += band.spared
+        band.crowded, band.passed, band.first_slack, band.slack = ALL_LINES, 0, 0, 0
+        _review(list, number, 0)
+        list.losing[number] = band.crowded
 
 
 @routine
 def plan() -> None:
     list = DisplayList(BUILDER.list)
     list.doubled = MIRROR.scene.doubled
-    crowded = measure(list)
-    list.crowded = crowded
-    for number in range(len(BANDS.of) if crowded else 0):
-        band = BANDS.of[number]
-        # With no line covered, this finds the crowded ones.
-        band.crowded, band.least, band.slack = (1 << BAND_LINES) - 1, 0, 0
-        _drop_lines(list, number, 0, 0, 0)
-    index = 0
-    while crowded and index < BUILDER.count:
-        crowded -= _drop(list, index)
-        index += 1
+    for number in range(BANDS):
+        list.losing[number] = 0
+    if measure(list):
+        _find_crowded(list)
+        for index in range(BUILDER.count):
+            if not IN_HAND.crowded_bands:
+                break
+            _drop(list, index)

@@ -2,6 +2,7 @@
 
 from common.bitmap import CLIPPED, FLIP_H, FLIP_V, FORMAT_SHIFT, KEYED, RECTANGLE, SOLID
 from common.costs import KEYED_STRIP
+from common.game_image import TWINNED
 from common.glyphs import FULL_BLOCK, GLYPHS, NO_GLYPH, SPACE, glyph_of
 from common.limits import HEIGHT, MAX_ENTRIES, MAX_IDS, WIDTH
 from common.mirror import MIRROR
@@ -118,7 +119,7 @@ def _add_bitmap(id: int, x: int, y: int, flags: int, ink: int) -> bool:
     style = info.format << FORMAT_SHIFT | flags & (FLIP_H | FLIP_V)
     twin = 0
     if flags & FLIP_H:
-        if info.twinned:
+        if info.traits & TWINNED:
             style, twin = style - FLIP_H, info.pages >> 1
         elif info.format == SOLID and info.width <= KEYED_STRIP:  # the keyed loop mirrors these faster
             style += KEYED - SOLID << FORMAT_SHIFT

@@ -1,9 +1,8 @@
 """The display list as core 0 writes it and core 1 reads it."""
 
+from common.costs import BANDS
 from common.limits import HEIGHT, MAX_ENTRIES
 from kernel import I16, I32, U8, U16, Array, Record, array
-
-BAND_LINES = 8  # core 1 draws this many lines at a time
 
 
 class Entry(Record):
@@ -23,6 +22,6 @@ class Entry(Record):
 class DisplayList(Record):
     count: I32
     doubled: I32
-    crowded: I32  # whether `cutoffs` applies
     entries: Array[Entry] = array(MAX_ENTRIES)
-    cutoffs: Array[U16] = array(HEIGHT)  # for each line, the first entry that has time to be drawn
+    losing: Array[U8] = array(BANDS)  # a bit for each line that has no time for some entries
+    last_lost: Array[U8] = array(HEIGHT)  # for such a line, the frontmost of those

@@ -22,6 +22,7 @@ from kernel import (
     Record,
     address,
     array,
+    barrier,
     inline,
     ladder,
     lsr,
@@ -32,6 +33,7 @@ from kernel import (
     size,
     swap_bytes,
     unrolled,
+    usually,
 )
 from rp2_game.entries import Entry
 from rp2_game.pool import page_address
@@ -39,6 +41,9 @@ from rp2_game.pool import page_address
 _NEXT_LINE = size(Packet)
 _RUN_WORDS = 32
 _RUN_BYTES = _RUN_WORDS * 4
+_PLAIN_RUNS = RUNS << FORMAT_SHIFT
+_FLIPPED_RUNS = _PLAIN_RUNS | FLIP_H
+_PLAIN_PAIRS = PAIRS << FORMAT_SHIFT
 
 
 class Buffers(Record):
@@ -50,6 +55,12 @@ class Buffers(Record):
 BUFFERS = region(Buffers)
 
 
+@inline
+def _copy(to: int, source: int, length: int) -> None:
+    mover.finish_bytes()
+    mover.start_bytes(to, source, length)
+
+
 @routine
 def _copy_mirrored(to: int, source: int, length: int) -> None:
     """At most MAX_RUN pixels."""
@@ -59,7 +70,7 @@ def _copy_mirrored(to: int, source: int, length: int) -> None:
     span = (source & 3) + length
     for i in ladder(lsr(span + 3, 2), _RUN_WORDS):
         out[_RUN_WORDS - 1 - i] = swap_bytes(words[i])
-    mover.copy_bytes(to, address(out) + _RUN_BYTES - span, length)
+    _copy(to, address(out) + _RUN_BYTES - span, length)
 
 
 @inline
@@ -85,81 +96,54 @@ def _row_step(entry: Entry) -> int:
 
 
 @inline
-def _put(to: int, source: int, length: int, flipped: bool) -> None:
-    if flipped:
-        _mirror_before(to, source, length)
-    else:
-        mover.copy_bytes(to, source, length)
-
-
-@inline
-def _row_of_runs(run: Ptr8, to: int, flipped: bool) -> None:
+def _whole_row(run: Ptr8, to: int, style: int) -> None:
+    """In this order, and with no call, the values of the loop for plain runs just fit the registers."""
+    flipped, paired = style & FLIP_H, style >> FORMAT_SHIFT == PAIRS
     direction = -1 if flipped else 1
+    table = bitmap.pair_table(run) if paired else Ptr16(0)
     while True:
-        to += run[0] * direction
         code = run[1]
-        length = lsr(code, 1)
-        run += 2
-        if length:
-            _put(to, address(run), length, flipped)
-            run += length
+        to = opaque(to + run[0] * direction)
+        barrier()  # or `run` is stepped first, into another register
+        run = opaque(run + 2)
+        if usually(code > MORE):
+            if style == _PLAIN_RUNS:
+                mover.finish_bytes()
+            length = lsr(code, 1)
+            if paired and flipped:
+                bitmap.unpack_pairs_leftwards(run, length, table, Ptr8(to - 1))
+            elif paired:
+                bitmap.unpack_pairs(run, length, table, Ptr8(to))
+            elif flipped:
+                _mirror_before(to, address(run), length)
+            else:
+                mover.start_bytes(to, address(run), length)
+            run += lsr(length + 1, 1) if paired else length
+            to = opaque(to + length * direction)
         else:
-            length = run[0]
-            _repeat(to - length if flipped else to, address(run) + 1, length)
+            if style != _PLAIN_RUNS:
+                _repeat(to - run[0] if flipped else to, address(run) + 1, run[0])
+            elif run[0]:
+                mover.repeat_byte(to, address(run) + 1, run[0])
+            to += run[0] * direction
             run += 2
         if not code & MORE:
             return
-        to += length * direction
 
 
 @routine
-def _plain_row(run: Ptr8, to: int) -> None:
-    _row_of_runs(run, to, False)
-
-
-@routine
-def _flipped_row(run: Ptr8, to: int) -> None:
-    _row_of_runs(run, to, True)
+def _flipped_row_of_many(run: Ptr8, to: int) -> None:
+    _whole_row(run, to, _FLIPPED_RUNS)
 
 
 @inline
-def _whole_runs(entry: Entry, line: int, row: int, lines: int, flipped: bool) -> None:
-    table, step = Ptr16(page_address(entry.page)) + row, _row_step(entry)
-    line += entry.x + (entry.width if flipped else 0)
-    while True:
-        if lines & 1:
-            run = bitmap.first_run(table)
-            code = run[1]
-            # A row of one run takes a path that needs few enough registers to spill none.
-            if code and not opaque(code << 31):  # MORE, tested with no register for a mask
-                _put(
-                    opaque(line - run[0]) if flipped else line + run[0],
-                    address(run) + 2,
-                    lsr(code, 1),
-                    flipped,
-                )
-            elif address(run) == address(table):
-                pass  # an empty row, whose offset of 0 also read as a code of 0
-            elif flipped:
-                _flipped_row(run, line)
-            else:
-                _plain_row(run, line)
-        lines = lsr(lines, 1)
-        if not lines:
-            return
-        table = opaque(table + step)
-        line += _NEXT_LINE
-
-
-@routine
-def _plain_runs(entry: Entry, line: int, row: int, lines: int) -> None:
-    _whole_runs(entry, line, row, lines, False)
-
-
-@routine
-def _flipped_runs(entry: Entry, line: int, row: int, lines: int) -> None:
-    mover.finish_bytes()
-    _whole_runs(entry, line, row, lines, True)
+def _flipped_row(run: Ptr8, to: int) -> None:
+    """A row of one run takes a path that needs few enough registers to spill none."""
+    code = run[1]
+    if code and not opaque(code << 31):  # MORE, tested with no register for a mask
+        _mirror_before(opaque(to - run[0]), address(run) + 2, lsr(code, 1))
+    else:
+        _flipped_row_of_many(run, to)
 
 
 @inline
@@ -168,22 +152,19 @@ def first_column(entry: Entry) -> int:
     return entry.x + entry.width - entry.right if entry.style & FLIP_H else entry.left - entry.x
 
 
-@routine
-def _any_row_of_runs(entry: Entry, line: int, first_run: Ptr8) -> None:
-    """Clipped, or packed in pairs and flipped."""
+@inline
+def _cut_row(first_run: Ptr8, edge: int, x: int, shown: int, style: int) -> None:
+    """`edge` is where the first column that shows goes, and `x` counts from that column."""
     run = first_run
-    shown = entry.right - entry.left
-    x = -first_column(entry)
-    more = MORE
-    while more and x < shown:
+    while True:
         x += run[0]
-        length, more = lsr(run[1], 1), run[1] & MORE
+        code = run[1]
+        length = lsr(code, 1)
         source = address(run) + 2
-        flat = length == 0
-        if flat:
+        if not length:
             length = run[2]
             run += 4
-        elif entry.style >> FORMAT_SHIFT == PAIRS:
+        elif style >> FORMAT_SHIFT == PAIRS:
             source = address(BUFFERS.unpacked)
             if x + length > 0:
                 mover.finish_bytes()
@@ -193,38 +174,70 @@ def _any_row_of_runs(entry: Entry, line: int, first_run: Ptr8) -> None:
             run += 2 + length
         first, end = max(x, 0), min(x + length, shown)
         if first < end:
-            flipped = entry.style & FLIP_H
-            to = line + (entry.right - end if flipped else entry.left + first)
-            if flat:
+            to = edge - end if style & FLIP_H else edge + first
+            if code <= MORE:
                 _repeat(to, source + 1, end - first)
-            elif flipped:
+            elif style & FLIP_H:
                 _copy_mirrored(to, source + first - x, end - first)
             else:
-                mover.copy_bytes(to, source + first - x, end - first)
+                _copy(to, source + first - x, end - first)
         x += length
-
-
-@routine
-def _row_of_pairs(run: Ptr8, to: int) -> None:
-    table = bitmap.pair_table(run)
-    mover.finish_bytes()
-    while True:
-        to += run[0]
-        length, more = lsr(run[1], 1), run[1] & MORE
-        if length:
-            bitmap.unpack_pairs(run + 2, length, table, Ptr8(to))
-            run += 2 + lsr(length + 1, 1)
-        else:
-            length = run[2]
-            _repeat(to, address(run) + 3, length)
-            run += 4
-        if not more:
+        if not code & MORE or x >= shown:
             return
-        to += length
+
+
+@inline
+def _rows_of_runs(entry: Entry, row: int, line: int, lines: int, style: int, cut: bool) -> None:
+    """Each caller gets a loop of its own, with only the branches that its `style` needs."""
+    table, step = Ptr16(page_address(entry.page)) + row, _row_step(entry)
+    hidden, shown = first_column(entry), entry.right - entry.left
+    if cut:
+        line += entry.right if style & FLIP_H else entry.left
+    elif style == _PLAIN_RUNS:
+        line += entry.x
+    else:
+        line += entry.x + (entry.width if style & FLIP_H else 0)
+        mover.finish_bytes()
+    while True:
+        if lines & 1 and table[0]:
+            if cut:
+                _cut_row(bitmap.first_run(table), line, -hidden, shown, style)
+            elif style == _FLIPPED_RUNS:
+                _flipped_row(bitmap.first_run(table), line)
+            else:
+                _whole_row(bitmap.first_run(table), line, style)
+        lines = lsr(lines, 1)
+        if not lines:
+            return
+        table = opaque(table + step)
+        line += _NEXT_LINE
 
 
 @routine
-def _dense(entry: Entry, line: int, row: int, lines: int) -> None:
+def _plain_runs(entry: Entry, row: int, line: int, lines: int) -> None:
+    _rows_of_runs(entry, row, line, lines, _PLAIN_RUNS, False)
+
+
+@routine
+def _flipped_runs(entry: Entry, row: int, line: int, lines: int) -> None:
+    _rows_of_runs(entry, row, line, lines, _FLIPPED_RUNS, False)
+
+
+@routine
+def _other_runs(entry: Entry, row: int, line: int, lines: int) -> None:
+    style = entry.style & ~FLIP_V
+    if style == _PLAIN_RUNS | CLIPPED:
+        _rows_of_runs(entry, row, line, lines, _PLAIN_RUNS, True)
+    elif style == _PLAIN_PAIRS:
+        _rows_of_runs(entry, row, line, lines, _PLAIN_PAIRS, False)
+    elif style == _PLAIN_PAIRS | FLIP_H:
+        _rows_of_runs(entry, row, line, lines, _PLAIN_PAIRS | FLIP_H, False)
+    else:
+        _rows_of_runs(entry, row, line, lines, style, True)
+
+
+@routine
+def _dense(entry: Entry, row: int, line: int, lines: int) -> None:
     to, step = Ptr8(line + entry.left), 1
     if entry.style & FLIP_H:
         to, step = Ptr8(line + entry.right - 1), -1
@@ -240,38 +253,31 @@ def _dense(entry: Entry, line: int, row: int, lines: int) -> None:
 
 
 @routine
-def _other_rows(entry: Entry, line: int, row: int, lines: int) -> None:
-    format, data = entry.style >> FORMAT_SHIFT, page_address(entry.page)
+def _rectangle_or_flipped_solid(entry: Entry, row: int, line: int, lines: int) -> None:
     while lines:
         if lines & 1:
-            if format == bitmap.RECTANGLE:
+            if entry.style >> FORMAT_SHIFT == bitmap.RECTANGLE:
                 _repeat(line + entry.left, address(entry) + offset(Entry, "ink"), entry.right - entry.left)
-            elif format == SOLID:
-                source, to = data + row * entry.width + first_column(entry), entry.right
+            else:
+                source, to = page_address(entry.page) + row * entry.width + first_column(entry), entry.right
                 while to > entry.left:
                     length = min(to - entry.left, MAX_RUN)
                     to -= length
                     _copy_mirrored(line + to, source, length)
                     source += length
-            elif Ptr16(data)[row]:
-                run = bitmap.first_run(Ptr16(data) + row)
-                if entry.style & ~FLIP_V == PAIRS << FORMAT_SHIFT:
-                    _row_of_pairs(run, line + entry.x)
-                else:
-                    _any_row_of_runs(entry, line, run)
         row += _row_step(entry)
         line += _NEXT_LINE
         lines = lsr(lines, 1)
 
 
 @routine
-def _solid(entry: Entry, line: int, row: int, lines: int) -> None:
+def _solid(entry: Entry, row: int, line: int, lines: int) -> None:
     source = page_address(entry.page) + row * entry.width + entry.left - entry.x
     step, shown = _row_step(entry) * entry.width, entry.right - entry.left
     line += entry.left
     while lines:
         if lines & 1:
-            mover.copy_bytes(line, source, shown)
+            _copy(line, source, shown)
         source += step
         line += _NEXT_LINE
         lines = lsr(lines, 1)
@@ -291,7 +297,7 @@ def _keyed_strip(to: Ptr8, source: Ptr8, count: int, step: int, lines: int, flip
 
 
 @routine
-def _keyed(entry: Entry, line: int, row: int, lines: int) -> None:
+def _keyed(entry: Entry, row: int, line: int, lines: int) -> None:
     source = Ptr8(page_address(entry.page) + row * entry.width + first_column(entry))
     step, shown = _row_step(entry) * entry.width, entry.right - entry.left
     mover.finish_bytes()
@@ -321,7 +327,7 @@ def _glyph_strip(to: Ptr8, source: int, entry: Entry, lines: int) -> None:
 
 
 @routine
-def _glyph(entry: Entry, line: int, row: int, lines: int) -> None:
+def _glyph(entry: Entry, row: int, line: int, lines: int) -> None:
     source, to = page_address(entry.page) + row * entry.width, Ptr8(line + entry.x)
     mover.finish_bytes()
     if not entry.style & CLIPPED:
@@ -330,29 +336,32 @@ def _glyph(entry: Entry, line: int, row: int, lines: int) -> None:
             _glyph_strip(to + 8, source + 8, entry, lines)
         return
     while lines:
-        for x in range(entry.left - entry.x, entry.right - entry.x):
-            if Ptr8(source)[x] and lines & 1:
-                to[x] = entry.ink
+        if lines & 1:
+            for x in range(entry.left - entry.x, entry.right - entry.x):
+                if Ptr8(source)[x]:
+                    to[x] = entry.ink
         to += _NEXT_LINE
         source += entry.width
         lines = lsr(lines, 1)
 
 
 @inline
-def paint(entry: Entry, line: int, row: int, lines: int) -> None:
+def paint(entry: Entry, row: int, line: int, lines: int) -> None:
     style = entry.style & ~FLIP_V
-    if style == RUNS << FORMAT_SHIFT:
-        _plain_runs(entry, line, row, lines)
-    elif style == RUNS << FORMAT_SHIFT | FLIP_H:
-        _flipped_runs(entry, line, row, lines)
+    if style == _PLAIN_RUNS:
+        _plain_runs(entry, row, line, lines)
+    elif opaque(style) == _FLIPPED_RUNS:  # or LLVM tests this first
+        _flipped_runs(entry, row, line, lines)
+    elif RUNS <= style >> FORMAT_SHIFT <= PAIRS:
+        _other_runs(entry, row, line, lines)
     elif style >> FORMAT_SHIFT == bitmap.KEYED:
         if entry.ink:
-            _glyph(entry, line, row, lines)
+            _glyph(entry, row, line, lines)
         else:
-            _keyed(entry, line, row, lines)
+            _keyed(entry, row, line, lines)
     elif style & ~CLIPPED == SOLID << FORMAT_SHIFT:
-        _solid(entry, line, row, lines)
+        _solid(entry, row, line, lines)
     elif style >> FORMAT_SHIFT == bitmap.DENSE:
-        _dense(entry, line, row, lines)
+        _dense(entry, row, line, lines)
     else:
-        _other_rows(entry, line, row, lines)
+        _rectangle_or_flipped_solid(entry, row, line, lines)

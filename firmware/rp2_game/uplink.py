@@ -1,5 +1,6 @@
 """Core 1's steps: latch a picture, choose each slot's packet, draw the bands ahead of them."""
 
+from common.costs import BAND_LINES
 from common.limits import HEIGHT
 from common.link import BLOCK, END, FIRST_BLOCK, LATCH_SLOT, SLOTS, End, Packet, Status, status_checksum
 from common.mirror import BLOCK_BYTES, BLOCKS, CHANGED, MIRROR, block_words
@@ -7,7 +8,7 @@ from hal import mover
 from kernel import I32, Record, address, barrier, inline, region, routine, size
 from rp2_game import pool
 from rp2_game.bands import OUTBOX, OUTBOX_LINES, draw_band
-from rp2_game.entries import BAND_LINES, DisplayList
+from rp2_game.entries import DisplayList
 
 # A picture's way to the screen.
 IDLE = 0

@@ -170,11 +170,11 @@ def test_a_framebuf_kept_after_free_draws_nowhere(console):
 
 
 def test_a_canvas_with_no_hole_takes_less_of_a_line(console):
-    gfx, canvas = console.gfx, console.Canvas(640, 2)
-    for index, dropped in [(1, 0), (0, 6), (1, 6)]:
-        canvas.fill(1, 0, 0, 640, 1)
-        canvas.fill(1, 0, 1, 639, 1)
-        canvas.plot(639, 1, index)
+    gfx, canvas = console.gfx, console.Canvas(640, 8)
+    for index, dropped in [(1, 0), (0, 24), (1, 24)]:
+        canvas.fill(1, 0, 0, 640, 7)
+        canvas.fill(1, 0, 7, 639, 1)
+        canvas.plot(639, 7, index)
         for _ in range(4):
             gfx.sprite(canvas.id, 0, 0)
         console.flip()

@@ -7,7 +7,8 @@ import pytest
 from games import colours_of, make_bundle, random_bitmap
 from twin import Twin
 
-from twinbeam.common import bitmap, clock, costs
+from twinbeam.common import bitmap, costs, game_image
+from twinbeam.packer.bitmaps import encode_group
 
 COLOURS = colours_of()
 CORNER, DOT, NOISE = 128, 129, 130
@@ -151,20 +152,30 @@ def test_only_the_rearmost_lose_only_the_crowded_lines(gfx):
     assert console.gfx.stats()["dropped"] == lost.sum()
 
 
-def lines_kept(boxes):
-    """The rule, a line at a time: rearmost first, each rectangle loses the lines that are over budget."""
-    line_costs = [costs.row_cost(bitmap.RECTANGLE << bitmap.FORMAT_SHIFT, width) for width, _, _ in boxes]
-    kept = np.array([(top <= np.arange(480)) & (np.arange(480) < top + height) for _, top, height in boxes])
+def lines_kept(entries):
+    """The rule, a line at a time: rearmost first, each loses the lines that are over budget, if its band is.
 
-    def bands(lines):
-        return lines.reshape(-1, 8).any(axis=1).repeat(8)
+    An entry is its top, its height, what the table of costs takes, and what a whole band of it is spared.
+    """
+    kept = np.array(
+        [(top <= np.arange(480)) & (np.arange(480) < top + height) for top, height, *_ in entries]
+    )
+    line_costs = np.array([costs.row_cost(*entry) for _, _, entry, _ in entries])
+    setups = np.array([costs.band_setup(*entry[:2]) // 8 for _, _, entry, _ in entries])
+    spared = np.array([cycles for *_, cycles in entries])
 
-    fixed = costs.LINE_INTERRUPT + (costs.BAND_CLEAR + costs.BAND_CUTOFFS + len(boxes) * costs.BAND_SCAN) // 8
-    load = fixed + line_costs @ kept + sum(map(bands, kept)) * (costs.BAND_SETUP // 8)
-    for lines, cost in zip(kept, line_costs, strict=True):
-        lost, crossed = lines & (load > clock.LINE_CYCLES), bands(lines)
+    def bands(lines, how=np.any):
+        return how(lines.reshape(*lines.shape[:-1], -1, 8), axis=-1).repeat(8, axis=-1)
+
+    excess = (
+        len(entries) * costs.BAND_SCAN // 8 + line_costs @ kept + setups @ bands(kept) - costs.LINE_BUDGET
+    )
+    crowded = np.ones(480, bool)
+    for lines, cost, setup in zip(kept, line_costs, setups, strict=True):
+        crowded &= (excess > 0) & (bands(excess, np.sum) > spared @ bands(kept, np.all))
+        lost, crossed = lines & crowded, bands(lines)
         lines &= ~lost
-        load -= lost * cost + (crossed & ~bands(lines)) * ((costs.BAND_SETUP - costs.BAND_SKIP) // 8)
+        excess -= lost * cost + (crossed & ~bands(lines)) * (setup - costs.BAND_SKIP // 8)
     return kept
 
 
@@ -179,12 +190,36 @@ def test_random_crowds_lose_just_the_lines_that_the_rule_says(gfx, tallest):
         boxes = np.stack([rng.integers(1, 380, count), tops, heights], axis=1).tolist()
         for n, (width, top, height) in enumerate(boxes):
             console.gfx.rect(n, top, width, height, n + 1)
-        before, picture, kept = console.gfx.stats()["dropped"], console.flip(), lines_kept(boxes)
+        style = bitmap.RECTANGLE << bitmap.FORMAT_SHIFT
+        kept = lines_kept([(top, height, (style, width), 0) for width, top, height in boxes])
+        before, picture = console.gfx.stats()["dropped"], console.flip()
         assert np.array_equal(
             ((picture >> 11) + (picture & 0x7E0))[:, :count] == np.arange(count) + 1, kept.T
         )
         assert console.gfx.stats()["dropped"] - before == heights.sum() - kept.sum()
     assert kept.sum() < heights.sum()
+
+
+@pytest.mark.parametrize("height", [8, 21, 150])
+def test_crowds_of_uneven_art_lose_just_the_lines_that_the_rule_says(tmp_path, height):
+    rng = np.random.default_rng(height)
+    pixels = np.where(rng.random((height, 40)) < rng.random((height, 1)) / 12, 0, 9).astype(np.uint8)
+    pixels[:, 0] = 7
+    (form,) = encode_group([pixels])
+    entry = bitmap.RUNS << bitmap.FORMAT_SHIFT, 40, form.runs, form.flats, form.pixels
+    spared = form.spared // game_image.SPARED_UNIT * game_image.SPARED_UNIT
+    assert form.format == bitmap.RUNS and spared > 0
+    with Twin(tmp_path, make_bundle({"game/art": pixels})) as gfx:
+        console = gfx.console
+        for count in (70, 256):
+            tops = rng.integers(0, height, count).tolist()
+            for n, top in enumerate(tops):
+                console.gfx.sprite(128, 2 * n, top)
+            kept = lines_kept([(top, height, entry, spared) for top in tops])
+            before, picture = console.gfx.stats()["dropped"], console.flip()
+            assert np.array_equal(picture[:, : 2 * count : 2] == COLOURS[7], kept.T)
+            assert console.gfx.stats()["dropped"] - before == count * height - kept.sum()
+    assert kept.sum() < count * height
 
 
 def test_forty_flipped_squares_share_their_lines(tmp_path):

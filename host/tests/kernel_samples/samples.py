@@ -30,6 +30,7 @@ from kernel import (
     size,
     swap_bytes,
     unrolled,
+    usually,
 )
 
 ENTRIES = 8
@@ -71,7 +72,9 @@ def shifts(a: int, b: int) -> int:
 
 @kernel
 def logic(a: int, b: int) -> int:
-    return (a and b) + (a or b) + (not a) + (-5 < a <= b) + below(a, b) + (a if a > b else bool(b))
+    return (
+        (a and b) + (a or b) + (not a) + (-5 < a <= b) + below(a, b) + (a if a > b else bool(b) + usually(a))
+    )
 
 
 @kernel

@@ -3,14 +3,14 @@
 from typing import Any, Self
 
 from twinbeam.bench.art import Pixels, bundle_of
-from twinbeam.common import limits, link, pins
+from twinbeam.common import costs, limits, link, pins
 from twinbeam.emulator.machine import FRAME_SECONDS, GAME, LINE_SECONDS, SELECT, VIDEO, VSYNC_SLOT, Machine
 from twinbeam.errors import TwinbeamError
 from twinbeam.packer.bitmaps import Encoded
 from twinbeam.packer.bundle import pack_bundle
 from twinbeam.packer.image import GameImage
 
-BAND_LINES = 8
+BAND_LINES = costs.BAND_LINES
 PRELUDE = "import gfx, gc, random, time\nfrom array import array\ngfx.bundle()\n"
 
 

@@ -13,21 +13,19 @@ import numpy as np
 
 from twinbeam.bundle import Bundle
 from twinbeam.comics.rehearsal import Found, Rehearsal, Table
-from twinbeam.common import bitmap, clock, costs, limits
+from twinbeam.common import bitmap, costs, limits
 from twinbeam.packer.bitmaps import Encoded, plain
 
 _STEP = 4  # pixels, and frames
 _STILL_STEPS = 32  # at the end of a sequence, for what moves with time
 _STEPS_HELD = {"scroll": 4, "advance": 10, "auto": 10}  # those whose pictures are in the pool at once
 _MOST_CASES = 12
-_BAND_LINES = 8
-_SETUP = costs.BAND_SETUP // _BAND_LINES
+_band_setup = functools.cache(costs.band_setup)
 _row_cost = functools.cache(costs.row_cost)
 
 
 def line_budget(screen_width: int) -> int:
-    overhead = costs.LINE_INTERRUPT + (costs.BAND_CLEAR + costs.BAND_CUTOFFS) // _BAND_LINES
-    return (clock.LINE_CYCLES - overhead) * limits.WIDTH // screen_width
+    return costs.LINE_BUDGET * limits.WIDTH // screen_width
 
 
 @dataclass
@@ -63,7 +61,7 @@ class _Recorder:
     def __init__(self, forms: dict[int, Encoded]) -> None:
         self._forms = forms
         self.ids: set[int] = set()
-        self.entries: list[tuple[int, int, int]] = []  # the top, bottom and cost a line of each
+        self.entries: list[tuple[int, int, int, int]] = []  # top, bottom, cost a band, cost a line
         self.clip()
 
     def play(self, picture: Any) -> None:
@@ -89,7 +87,8 @@ class _Recorder:
         top, bottom = max(y, clip[1]), min(y + form.height, clip[3])
         if shown > 0 and top < bottom:
             style = form.format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if shown < form.width else 0)
-            self.entries.append((top, bottom, _row_cost(style, shown, form.runs, form.flats, form.pixels)))
+            cycles = _row_cost(style, shown, form.runs, form.flats, form.pixels)
+            self.entries.append((top, bottom, _band_setup(style, shown), cycles))
 
 
 class _Surveyor:
@@ -163,9 +162,9 @@ class _Surveyor:
                 self.result.tiled.add(number)
 
     def _measure_lines(self, needs: Needs) -> None:
-        changes, count, band = [0] * (limits.HEIGHT + 1), 0, _BAND_LINES
-        for top, bottom, cycles in self._recorder.entries:
-            for first, end, cost in ((top, bottom, cycles), (top & -band, -(-bottom & -band), _SETUP)):
+        changes, count, band = [0] * (limits.HEIGHT + 1), 0, costs.BAND_LINES
+        for top, bottom, setup, cycles in self._recorder.entries:
+            for first, end, cost in ((top, bottom, cycles), (top & -band, -(-bottom & -band), setup // band)):
                 changes[first] += cost
                 changes[end] -= cost
             count += 1

@@ -9,6 +9,7 @@ from .language import Kernel
 from .layout import BYTES, COMPARISONS, INT, NONE, OPERATIONS, Pointer, Scalar, Stored, Type, wrap
 
 Operand = int | str  # a constant, or the name of an IR value
+LIKELY = ', !prof !{!"branch_weights", i32 100000, i32 1}'
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,12 @@ ints go straight into the kernel's body. All other calls go on to generated C.
 from collections.abc import Collection
 from string import Template
 
-from .builder import Builder, Operand
+from .builder import LIKELY, Builder, Operand
 from .language import Kernel
 from .layout import BOOL, BYTES, INT, NONE, POINTERS, ROUNDED, ArrayType, RecordType, Scalar, Stored
 
 DECLARATIONS = "declare i32 @mp_obj_new_int(i32)"
 _NONE, _FALSE, _TRUE = 6, 14, 30  # MicroPython's immediate objects
-_LIKELY = ", !prof !1"
 _CALL = "(i32 %self, i32 %count, i32 %keywords, ptr %arguments)"
 _C_CALL = "(mp_obj_t self, size_t count, size_t keywords, const mp_obj_t *arguments)"
 _UCTYPES_ARRAY = -(2**30)
@@ -26,9 +25,9 @@ def has_fast_path(kernel: Kernel) -> bool:
 
 def fast_path(build: Builder) -> str:
     kernel, slow = build.kernel, build.label()
-    build.leave_unless(build.compare("eq", "%keywords", 0), slow, _LIKELY)
+    build.leave_unless(build.compare("eq", "%keywords", 0), slow, LIKELY)
     extra = build.operate("sub", "%count", kernel.required)
-    build.leave_unless(build.compare("ule", extra, len(kernel.parameters) - kernel.required), slow, _LIKELY)
+    build.leave_unless(build.compare("ule", extra, len(kernel.parameters) - kernel.required), slow, LIKELY)
     slots = [build.slot(INT) for _ in kernel.parameters]
     for slot, parameter in zip(slots, kernel.parameters, strict=True):
         build.do(f"store i32 {parameter.default or 0}, ptr {slot}")
@@ -42,7 +41,7 @@ def fast_path(build: Builder) -> str:
             )
             tags = build.operate("and", tags, tagged)
             if index + 1 >= kernel.required:  # one test serves all the required arguments
-                build.leave_unless(tags, slow, _LIKELY)
+                build.leave_unless(tags, slow, LIKELY)
                 tags = 1
             build.do(f"store i32 {build.let(f'ashr i32 {tagged}, 1')}, ptr {slot}")
     values = ", ".join(build.typed(build.get(slot, INT)) for slot in slots)
@@ -57,7 +56,7 @@ def fast_path(build: Builder) -> str:
         result = build.let(call)
         with build.block() as large:
             doubled = build.operate("add", result, result)
-            build.leave_unless(build.compare("sge", build.operate("xor", doubled, result), 0), large, _LIKELY)
+            build.leave_unless(build.compare("sge", build.operate("xor", doubled, result), 0), large, LIKELY)
             build.end(f"ret i32 {build.operate('or', doubled, 1)}")
         build.end(f"ret i32 {build.let(f'call i32 @mp_obj_new_int(i32 {result})')}")
     build.enter(slow)

@@ -6,7 +6,7 @@ number. After a fault, which is a cold path, the result is the index or address 
 
 from dataclasses import replace
 
-from .builder import Builder, Operand, Value
+from .builder import LIKELY, Builder, Operand, Value
 from .language import Kernel
 from .layout import NONE
 from .memory import FLASH, PORT, PORT_BYTES, PORT_IN_MAPPING, RAM, RAM_BYTES
@@ -14,11 +14,7 @@ from .memory import FLASH, PORT, PORT_BYTES, PORT_IN_MAPPING, RAM, RAM_BYTES
 Fault = tuple[str, int, str]  # module, line, message
 OUTCOME = "{i32, i32}"
 CONTEXT = "ptr %memory, i32 %flash"
-LIKELY = ", !prof !0"
-PRELUDE = """
-attributes #0 = { nounwind }
-!0 = !{!"branch_weights", i32 100000, i32 1}
-"""
+PRELUDE = "attributes #0 = { nounwind }"
 
 
 class HostBuilder(Builder):

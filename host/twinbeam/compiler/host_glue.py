@@ -5,8 +5,8 @@ and one that takes the calls that this glue does not (see arguments.py).
 """
 
 from .arguments import SMALL, accepted_ints
-from .builder import Value
-from .host import LIKELY, HostBuilder
+from .builder import LIKELY, Value
+from .host import HostBuilder
 from .layout import BOOL, BYTES, INT, NONE, ROUNDED
 
 _BUFFER = "{ptr, ptr, i64, [7 x i64]}"  # Py_buffer: bytes, owner, length and the rest

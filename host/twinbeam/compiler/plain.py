@@ -45,6 +45,7 @@ def intrinsics(memory: Memory) -> dict[str, Callable[..., Any]]:
         "lsr": OPERATIONS["lshr"],
         "below": COMPARISONS["ult"],
         "swap_bytes": lambda value: int.from_bytes(unsigned(value).to_bytes(4, "big"), "little"),
+        "usually": bool,
         "opaque": lambda value: value,
         "barrier": lambda: None,
         "unrolled": range,

@@ -2,7 +2,7 @@
 
 import ast
 
-from .builder import Builder, Value, integer
+from .builder import LIKELY, Builder, Value, integer
 from .expressions import Cell, Expressions
 from .language import Kernel
 from .layout import BOOL, BYTES, INT, NONE, Type
@@ -130,9 +130,10 @@ class Statements(Expressions):
         if isinstance(condition, int):
             self.block(body if condition else otherwise)
             return
+        usual = isinstance(test, ast.Call) and getattr(self.outside(test.func), "name", "") == "usually"
         with build.block() as done:
             with build.block() as skip:
-                build.leave_unless(condition, skip)
+                build.leave_unless(condition, skip, LIKELY * usual)
                 self.block(body)
                 build.jump(done)
             self.block(otherwise)

@@ -34,7 +34,6 @@ _PRELUDE = """
 attributes #0 = { nounwind null_pointer_is_valid "no-builtins" "frame-pointer"="none" }
 attributes #1 = { nounwind willreturn memory(none) }
 !0 = !{!"primask"}
-!1 = !{!"branch_weights", i32 2000, i32 1}
 """
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from twinbeam.common import clock, flash_map, limits, link
+from twinbeam.common import clock, costs, flash_map, limits, link
 from twinbeam.emulator.errors import ChipFault, EmulatorError, SignalError
 from twinbeam.emulator.game_output import GameOutput
 from twinbeam.emulator.machine import GAME, LINE_SECONDS, SELECT, VIDEO, VSYNC_SLOT, Machine
@@ -50,7 +50,7 @@ class EmulatedConsole:
         self._at_latch = False
         self._started = False
         self._missed_frames = 0
-        self._band_lines = 8  # of the monitor, in a band of the picture being drawn
+        self._band_lines = costs.BAND_LINES  # of the monitor, in a band of the picture being drawn
         self._worst_sprite_line = 0
         try:
             self._boot()
@@ -165,7 +165,8 @@ class EmulatedConsole:
         self._bands.clear()
         if (picture := self.uplink.picture) != self._latched:
             self._latched = picture
-            self._band_lines = 8 << self.machine.read(GAME, "common.mirror.MIRROR").scene.doubled
+            scene = self.machine.read(GAME, "common.mirror.MIRROR").scene
+            self._band_lines = costs.BAND_LINES << scene.doubled
 
     def _relay_output(self) -> None:
         for printed, text in self._output.feed(self.machine.game.serial.read()):

@@ -28,7 +28,7 @@ WIRES = [
 
 
 @functools.cache
-def _declared(role: str) -> ModuleTable:
+def declared(role: str) -> ModuleTable:
     table = board_table(chips.board_sources(role))
     table.declare_kernels()
     return table
@@ -74,9 +74,9 @@ class Machine:
     def read(self, role: str, region: str) -> Any:
         """A copy of one of a chip's regions, such as "rp2_game.uplink.UPLINK", with its fields."""
         module, _, name = region.rpartition(".")
-        table = _declared(role)
-        language, declared = table.load("kernel"), getattr(table.load(module), name)
-        return declared.over(self.rig[role].read(language.address(declared), language.size(type(declared))))
+        table = declared(role)
+        language, record = table.load("kernel"), getattr(table.load(module), name)
+        return record.over(self.rig[role].read(language.address(record), language.size(type(record))))
 
     @functools.cached_property
     def monitor(self) -> Monitor:

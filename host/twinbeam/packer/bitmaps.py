@@ -47,6 +47,7 @@ class Encoded:
     runs: int = 0  # the most in a row
     flats: int = 0
     pixels: int = 0
+    spared: int = 0  # cycles: what any band of its rows costs less than if each row had all of those
     twinned: bool = False
 
     @property
@@ -63,10 +64,12 @@ class Encoded:
         return self._cycles(bitmap.CLIPPED | bitmap.FLIP_H) <= _SLOWEST_ROW
 
     def _cycles(self, how: int) -> int:
-        style = self.format << bitmap.FORMAT_SHIFT | how
-        return _row_cost(style, min(self.width, limits.WIDTH), self.runs, self.flats, self.pixels)
+        style, shown = self.format << bitmap.FORMAT_SHIFT | how, min(self.width, limits.WIDTH)
+        setup = _band_setup(style, shown) // costs.BAND_LINES
+        return setup + _row_cost(style, shown, self.runs, self.flats, self.pixels)
 
 
+_band_setup = functools.cache(costs.band_setup)
 _row_cost = functools.cache(costs.row_cost)
 
 
@@ -141,6 +144,16 @@ def _stored_row(runs: list[Run], codes: dict[int, int] | None) -> bytearray:
     return data + bytes(len(data) & 1)
 
 
+def _shape(runs: list[Run]) -> tuple[int, int, int]:
+    return len(runs), sum(is_flat for _, is_flat, _ in runs), sum(len(piece) for _, _, piece in runs)
+
+
+def _spared(style: int, width: int, shapes: list[tuple[int, int, int]], most: list[int]) -> int:
+    rows = [_row_cost(style, width, *shape) for shape in shapes]
+    dearest_band = int(np.convolve(rows, [1] * costs.BAND_LINES).max())
+    return costs.BAND_LINES * _row_cost(style, width, *most) - dearest_band
+
+
 def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded | None:
     """None if it would not fit the pool, which is as far as offsets reach, or a row is too intricate."""
     height, width = pixels.shape
@@ -171,15 +184,12 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     if len(data) > limits.POOL_BYTES:
         return None
     data[: 2 * height] = array("H", [starts.get(line, row) - row for row, line in enumerate(lines)]).tobytes()
-    return Encoded(
-        bitmap.PAIRS if paired else bitmap.RUNS,
-        bytes(data),
-        width,
-        height,
-        runs=max(map(len, rows.values()), default=0),
-        flats=max((sum(is_flat for _, is_flat, _ in runs) for runs in rows.values()), default=0),
-        pixels=max((sum(len(piece) for _, _, piece in runs) for runs in rows.values()), default=0),
-    )
+    format = bitmap.PAIRS if paired else bitmap.RUNS
+    shapes = [_shape(rows.get(line, [])) for line in lines]
+    most = [max(counts) for counts in zip(*shapes, strict=True)]
+    styles = (format << bitmap.FORMAT_SHIFT | flip for flip in (0, bitmap.FLIP_H))
+    spared = min(_spared(style, width, shapes, most) for style in styles)
+    return Encoded(format, bytes(data), width, height, most[0], most[1], most[2], spared)
 
 
 def dense(pixels: Pixels) -> Encoded | None:
@@ -250,9 +260,9 @@ def _with_twins(images: list[Pixels], forms: list[Encoded]) -> list[Encoded]:
         assert twin is not None
         half = max(form.pages, twin.pages) * limits.PAGE_BYTES
         data = form.data.ljust(half, b"\0") + twin.data.ljust(half, b"\0")
-        forms[i] = replace(
-            form, data=data, runs=max(form.runs, twin.runs), flats=max(form.flats, twin.flats), twinned=True
-        )
+        runs, flats = max(form.runs, twin.runs), max(form.flats, twin.flats)
+        spared = min(form.spared, twin.spared)
+        forms[i] = replace(form, data=data, runs=runs, flats=flats, spared=spared, twinned=True)
         spare -= forms[i].pages - form.pages
     return forms
 

@@ -99,7 +99,7 @@ def _bitmap_table(data: bytearray, forms: list[Encoded]) -> bytes:
             width=form.width,
             height=form.height,
             format=form.format,
-            twinned=form.twinned,
+            traits=form.twinned | min(form.spared // game_image.SPARED_UNIT, game_image.MAX_SPARED) << 1,
             pages=form.pages,
             runs=form.runs,
             flats=form.flats,

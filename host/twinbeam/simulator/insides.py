@@ -52,7 +52,8 @@ class Insides:
     def entries(self) -> list[Entry]:
         """The display list, rearmost first."""
         shown, found = self._shown(), []
-        cutoffs = np.array(list(shown.cutoffs) if shown.crowded else [0])
+        losing = np.unpackbits(np.array(list(shown.losing), np.uint8), bitorder="little")
+        cutoffs = losing * (np.array(list(shown.last_lost)) + 1)
         for index in range(shown.count):
             entry = shown.entries[index]
             left, top, bottom = entry.left, entry.top, entry.bottom

@@ -23,7 +23,7 @@ def finish_bytes() -> None:
 
 
 @inline
-def copy_bytes(to: int, source: int, count: int) -> None:
+def start_bytes(to: int, source: int, count: int) -> None:
     move(to, source, count)
 
 
