@@ -76,9 +76,11 @@ def figures(paths: list[Path]) -> Iterator[Figure]:
     for side in (16, 32, 128):
         by_sheet = itertools.zip_longest(*(_pieces(path, side) for path in paths))
         pieces = [piece for one_of_each in by_sheet for piece in one_of_each if piece is not None]
-        if pieces and side == 16:
-            count = _most(pieces, "n * 622 // len(ids) | 1, 100")
-            yield Figure("16x16 pieces on the same lines", count, "sprites", at_least=80)
-        elif pieces:
-            count = _most(pieces, f"n % {limits.WIDTH // side} * {side}, n * (480 - {side}) // len(ids)")
-            yield Figure(f"sheets in {side}x{side} pieces", count * side**2 / 1024, "KiB", at_least=200)
+        for flags, how in enumerate(("", ", flipped") if pieces else ()):
+            if side == 16:
+                count = _most(pieces, f"n * 622 // len(ids) | 1, 100, {flags}")
+                yield Figure(f"16x16 pieces on the same lines{how}", count, "sprites", at_least=80)
+            else:
+                place = f"n % {limits.WIDTH // side} * {side}, n * (480 - {side}) // len(ids), {flags}"
+                size = _most(pieces, place) * side**2 / 1024
+                yield Figure(f"sheets in {side}x{side} pieces{how}", size, "KiB", at_least=200)
