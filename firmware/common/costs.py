@@ -1,4 +1,7 @@
-"""Upper bounds on core 1's work, in cycles with bus waits. A test on the emulated chip holds them to that."""
+"""Upper bounds on core 1's work, in cycles with bus waits. A test on the emulated chip holds them to that.
+
+Packed games hold differences between row costs, as `BitmapInfo.traits`: a new table must keep those true.
+"""
 
 from common.bitmap import (
     CLIPPED,

@@ -229,3 +229,9 @@ def test_forty_flipped_squares_share_their_lines(tmp_path):
             gfx.sprite(128, n * 16 - 5, 100, gfx.FLIP_H)
         gfx.flip()
         assert gfx.stats()["dropped"] == 0
+
+
+def test_the_last_record_in_the_spare_ram_ends_inside_it(gfx):
+    kernel, spare, workload = map(gfx.console.firmware, ("kernel", "hal.spare", "rp2_game.workload"))
+    end = kernel.address(workload.IN_HAND) + kernel.size(workload.InHand)
+    assert spare.SPARE_RAM < end <= spare.SPARE_RAM + kernel.size(spare.Spare)

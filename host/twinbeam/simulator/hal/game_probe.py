@@ -1,15 +1,15 @@
 """What only the simulator's inspector asks of the game chip."""
 
 from kernel import kernel
-from rp2_game import crowding
+from rp2_game import workload
 from rp2_game.display_list import BUILDER
 from rp2_game.entries import DisplayList
 
 
 @kernel
 def measure_shown() -> None:
-    """`crowding.measure` for the last picture. It overwrites the scratch."""
+    """`workload.measure` for the last picture. It overwrites the scratch."""
     count = BUILDER.count
     BUILDER.count = BUILDER.used
-    crowding.measure(DisplayList(BUILDER.shown))
+    workload.measure(DisplayList(BUILDER.shown))
     BUILDER.count = count
