@@ -417,7 +417,10 @@ def spawn(groups: int, x: float, y: float, vx: float = 0, vy: float = 0) -> "Any
 
 def clear(groups: int = ALL) -> None:
     """Remove the actors in these groups, active or not."""
-    _bodies.remove_all(groups)
+    read = _attributes.read
+    for actor in _by_slot:
+        if actor is not None and read(_attributes.GROUP, actor._at) & groups:
+            actor.remove()  # which a subclass may have added to
     _sweep()  # now, so that the next level can have their memory
 
 

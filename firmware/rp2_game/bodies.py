@@ -261,15 +261,6 @@ def remove(at: int) -> None:
 
 
 @kernel
-def remove_all(groups: int) -> None:
-    at = stage().head.next
-    while at:
-        if Body(at).group & groups:
-            remove(at)
-        at = Body(at).next
-
-
-@kernel
 def release() -> int:
     """Make the next removed body spare, and return its slot, or -1."""
     before = Body(stage().swept if stage().swept else head())

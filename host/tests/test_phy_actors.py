@@ -309,6 +309,17 @@ def test_spawn_reuses_what_has_ended(phy):
     assert shot.x == 640
 
 
+def test_clear_goes_through_a_subclasss_remove(phy):
+    class Shaded(phy.Actor):
+        def remove(self):
+            self.shadow.remove()
+            super().remove()
+
+    Shaded(active=False).shadow, kept = phy.Actor(group=2), phy.Actor(group=2)
+    phy.clear(1)
+    assert phy.actors() == [kept]
+
+
 def test_the_limit_and_removed_actors(phy):
     actors = [phy.Actor(None, x) for x in range(256)]
     with pytest.raises(ValueError, match="at most 256"):
