@@ -213,6 +213,23 @@ data = ints = None"""
     assert run(source).strip() == "True"
 
 
+def restarted(chip, source):
+    """With the heap that a game starts with."""
+    chip.power_off()
+    chip.power_on()
+    return chip.exec("import gfx, save, snd\n" + source, timeout=5).strip()
+
+
+def test_a_dict_that_the_heap_could_write_comes_back(chip):
+    restarted(chip, "save.write('seen', {n: 1 for n in range(2000)})")
+    assert restarted(chip, "print(sum(save.read('seen').values()))\nsave.delete('seen')") == "2000"
+
+
+@pytest.mark.parametrize("pattern", ["'c4 e g c5\\n' * 125", "'[saw c . sine e .]x125'"])
+def test_the_heap_has_room_to_compile_500_notes(chip, pattern):
+    assert restarted(chip, f"print(snd.notes({pattern}))") == str(1 << 16)
+
+
 def test_neither_a_game_nor_the_firmware_reaches_the_saves(game):
     uf2 = np.frombuffer(build.images()[GAME].uf2.read_bytes(), "<u4").reshape(-1, 128)
     addresses, lengths = uf2[:, 3], uf2[:, 4]

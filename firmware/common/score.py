@@ -21,6 +21,7 @@ MAX_TICKS = 3600 * TICKS_A_SECOND
 SOUND_LAYOUT = "<HHi4i"  # common.sound's records
 _NOTE_LAYOUT = "<iiH10s"
 _VOICE_LAYOUT = "<HHHBBBB"  # a note from its `attack` on
+_A_PASS = 64  # words; what passes between the loops would otherwise fill the heap, and split it
 _STEP_TICKS = TICKS_A_SECOND * 60 // 4 * 256  # a sixteenth at one beat a minute, in 256ths
 # Pitches from C9 up, with A4 at 440 Hz. In a frozen tuple they would be long ints, which are slow.
 _TOP_OCTAVE = [
@@ -120,7 +121,8 @@ class _Channel:
         self.words = 0
         self.end = 0  # in 256ths of a tick
         self._octave, self._remainder = 4, 0
-        # Four items for each note or rest: its first tick, its first and last pitch, and its voice.
+        self.notes = bytearray()
+        # Four items for each note or rest that is not in `notes` yet: its first tick, two pitches and voice.
         self._events: list[Any] = [0, 0, 0, b""]
 
     def take(self, meanings: "list[tuple[Any, int]]") -> None:
@@ -152,18 +154,23 @@ class _Channel:
             if is_sounding and (end >> 8) - start > LONGEST_NOTE:
                 raise ValueError("a note can last a minute at most")
         self._octave, self.end, self._remainder = octave, end, remainder
+        self._write()
 
-    def write(self, out: bytearray, end: int) -> None:
-        """Append its notes, and a rest up to `end`."""
-        events = self._events
-        events += (self.end >> 8, 0, 0, b"", end >> 8)
-        for at in range(0, len(events) - 1, 4):
+    def rest_until(self, end: int) -> None:
+        self._events += (self.end >> 8, 0, 0, b"", end >> 8, 0, 0, b"")
+        self._write()
+
+    def _write(self) -> None:
+        """All but the last event, which may yet go on."""
+        events, out = self._events, self.notes
+        for at in range(0, len(events) - 4, 4):
             left, change = events[at + 4] - events[at], events[at + 2] - events[at + 1]
             while left:
                 ticks = left if left < LONGEST_NOTE else LONGEST_NOTE
                 slide = change // ticks if change >= 0 else -(-change // ticks)
                 out += struct.pack(_NOTE_LAYOUT, events[at + 1], slide, ticks, events[at + 3])
                 left -= ticks
+        self._events = events[-4:]
 
 
 def _check_count(words: int) -> None:
@@ -221,7 +228,8 @@ class _Score:
         for word in words:
             if word not in meanings:
                 meanings[word] = _meaning(word)
-        self.channel.take([meanings[word] for word in words])
+        for start in range(0, len(words), _A_PASS):
+            self.channel.take([meanings[word] for word in words[start : start + _A_PASS]])
 
     def _select(self, label: str) -> None:
         if label not in dict(self.channels):
@@ -246,6 +254,7 @@ def compile_score(text: str) -> bytearray:
     starts, out = [0] * VOICES, bytearray(struct.calcsize(SOUND_LAYOUT))
     for number, channel in enumerate(channels):
         starts[number] = len(out)
-        channel.write(out, end)
+        channel.rest_until(end)
+        out += channel.notes
     struct.pack_into(SOUND_LAYOUT, out, 0, SCORE, len(channels), (end >> 8) * TICK, *starts)
     return out

@@ -53,6 +53,7 @@ _TOO_LONG = 2
 _ROOM = 1024
 _LONGEST_HEAD = 6  # a tag and a number of 32 bits
 _NO_INT = 1 << 29  # above every int of four bytes
+_PAIRS = 16  # of a dict, read at a time: a list of them all would take as much heap as the dict
 
 
 class Tape(Record):
@@ -206,8 +207,11 @@ def _take_all(data: memoryview, count: int) -> "list[Any]":
             elif tag <= _INT:
                 value = _from_bytes(tag, data[TAPE.place - length : TAPE.place])
             elif tag == _DICT:
-                items = iter(_take_all(data, 2 * length))
-                value = dict(zip(items, items))  # noqa: B905
+                value = {}
+                while length > 0:
+                    items = iter(_take_all(data, 2 * (length if length < _PAIRS else _PAIRS)))
+                    value.update(zip(items, items))  # noqa: B905
+                    length -= _PAIRS
             else:
                 value = _take_all(data, length) if tag == _LIST else tuple(_take_all(data, length))
         values[index] = value
