@@ -190,3 +190,29 @@ def decode_row(format: int, data: int, width: int, row: int, left: int, count: i
     for i in range(count):
         pixels[i] = 0
     overlay_row(format, data, width, row, left, count, pixels, pixels - MAX_RUN)
+
+
+@inline
+def visible_bits(format: int, data: int, width: int, row: int, left: int, count: int, out: int) -> int:
+    """A bit for each visible pixel among up to 32 of a row, lowest first. `out` is as for `decode_row`."""
+    bits = 0
+    if format == SOLID:
+        return lsr(-1, 32 - count)
+    if format == KEYED or format == DENSE:
+        pixels = Ptr8(data + row * width + left if format == KEYED else out)
+        if format == DENSE:
+            decode_row(format, data, width, row, left, count, out)
+        for i in range(count - 1, -1, -1):
+            bits = bits << 1 | lsr(-pixels[i], 31)
+        return bits
+    run, x, more = first_run(Ptr16(data) + row), -left, Ptr16(data)[row]
+    while more and x < count:  # a run's pixels are all visible, and need not be read
+        start, length, more = x + run[0], run[1] >> 1, run[1] & MORE
+        if length:
+            run += 2 + (length + 1 >> 1 if format == PAIRS else length)
+        else:
+            run, length = run + 4, run[2]
+        x = start + length
+        if x > 0 and start < count:
+            bits |= -1 << max(start, 0) & ~(-1 << min(x, count))
+    return bits

@@ -1,24 +1,31 @@
 """Which bodies overlap, by their hit boxes or by their images' pixels. All is measured on the screen."""
 
-from common.bitmap import FLIP_H, FLIP_V, MAX_RUN, decode_row
-from kernel import Ptr8, address, inline, kernel, routine
+from common.bitmap import FLIP_H, FLIP_V, MAX_RUN, visible_bits
+from kernel import address, inline, kernel, lsr, routine, swap_bytes
 from rp2_game import library
 from rp2_game.animator import image_x, image_y
 from rp2_game.bodies import ACTIVE, Body, screen_x, screen_y
 from rp2_game.scratch import SCRATCH
 
-_SPAN = 640  # pixels compared at a time
-_FIRST_ROW = address(SCRATCH) + MAX_RUN
-_SECOND_ROW = _FIRST_ROW + _SPAN + MAX_RUN
+_SPAN = 32  # pixels compared at a time, as the bits of a word
+_ROW = address(SCRATCH) + MAX_RUN
 
 
 @routine
-def _decode(body: Body, x: int, y: int, count: int, out: int) -> None:
-    """`x` and `y` count from the corner of the image as it shows. A flipped span comes out backwards."""
+def _visible(body: Body, x: int, y: int, count: int) -> int:
+    """A bit for each pixel of a span. `x` and `y` count from the corner of the image as it shows."""
     info = library.bitmap(body.image)
     row = info.height - 1 - y if body.flips & FLIP_V else y
     first = info.width - x - count if body.flips & FLIP_H else x
-    decode_row(info.format, library.BUNDLE + info.data, info.width, row, first, count, out)
+    bits = visible_bits(info.format, library.BUNDLE + info.data, info.width, row, first, count, _ROW)
+    return lsr(_reversed(bits), _SPAN - count) if body.flips & FLIP_H else bits
+
+
+@inline
+def _reversed(bits: int) -> int:
+    bits = lsr(bits, 1) & 0x55555555 | (bits & 0x55555555) << 1
+    bits = lsr(bits, 2) & 0x33333333 | (bits & 0x33333333) << 2
+    return swap_bytes(lsr(bits, 4) & 0x0F0F0F0F | (bits & 0x0F0F0F0F) << 4)
 
 
 @routine
@@ -27,16 +34,13 @@ def _pixels_meet(a: Body, b: Body, across: int, down: int) -> bool:
     one, other = library.bitmap(a.image), library.bitmap(b.image)
     right = min(one.width, across + other.width)
     first, bottom = max(down, 0), min(one.height, down + other.height)
-    opposed = (a.flips ^ b.flips) & FLIP_H
-    for x in range(max(across, 0), right, _SPAN):
-        count = min(right - x, _SPAN)
-        for row in range(bottom - first):  # from the middle outwards, since that is where most images meet
-            y = (first + bottom >> 1) + (~row >> 1 if row & 1 else row >> 1)
-            _decode(a, x, y, count, _FIRST_ROW)
-            _decode(b, x - across, y - down, count, _SECOND_ROW)
-            for i in range(count):
-                if Ptr8(_FIRST_ROW)[i] and Ptr8(_SECOND_ROW)[count - 1 - i if opposed else i]:
-                    return True
+    for row in range(bottom - first):  # from the middle outwards, since that is where most images meet
+        y = (first + bottom >> 1) + (~row >> 1 if row & 1 else row >> 1)
+        for x in range(max(across, 0), right, _SPAN):
+            count = min(right - x, _SPAN)
+            bits = _visible(a, x, y, count)
+            if bits and bits & _visible(b, x - across, y - down, count):
+                return True
     return False
 
 
