@@ -49,7 +49,7 @@ def _fill(groups: int, search: int) -> None:
             some = strips_of(rank)
             if rank % BOXES == 0:
                 strips.clear(some)
-            some.slots[rank % BOXES] = body.slot
+            some.slots[strips.place(1 << rank % BOXES)] = body.slot
             some.top_slot = max(some.top_slot, body.slot if body.group & groups else MAX_BODIES)
             _enter(body, search)
             rank += 1
@@ -67,7 +67,7 @@ def _catch_up(groups: int, search: int) -> None:
         for rank in range(0, stage().ranked, BOXES):
             some = strips_of(rank)
             while some.changed:
-                _enter(in_slot(some.slots[strips.lowest(some.changed)]), search)
+                _enter(in_slot(some.slots[strips.place(some.changed)]), search)
                 some.changed &= some.changed - 1
     stage().changed = 0
 
@@ -90,7 +90,7 @@ def _next_of_all(a: Body, after: Body, groups: int, search: int) -> int:
 @inline
 def _first_met(a: Body, some: Strips, boxes: int, groups: int, search: int) -> int:
     while boxes:
-        b = in_slot(some.slots[strips.lowest(boxes)])
+        b = in_slot(some.slots[strips.place(boxes)])
         if _is_told_from(a, b, groups, search) and overlaps.meet(
             address(a), address(b), search & _PIXELS != 0
         ):

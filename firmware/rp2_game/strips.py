@@ -3,19 +3,20 @@
 Two boxes can overlap only if they share a column and a row. A box has a number, and is a bit in each strip.
 """
 
-from kernel import I32, U8, Array, Ptr32, Record, array, inline, lsr, routine, unrolled
+from kernel import I32, U8, Array, Ptr32, Record, array, inline, lsr, routine
 
 BOXES = 32  # to one `Strips`
 _STRIPS = 32
 _SHIFT = 4  # from a pixel to its strip
+_DE_BRUIJN = 0x077CB531  # its top five bits differ at each shift to the left
 
 
 class Strips(Record):
+    top_slot: I32  # for `pairs`
+    changed: I32  # the boxes that have to be entered again
+    slots: Array[U8] = array(BOXES)  # whose they are
     columns: Array[I32] = array(_STRIPS)
     rows: Array[I32] = array(_STRIPS)
-    changed: I32  # the boxes that have to be entered again
-    top_slot: I32  # for `pairs`
-    slots: Array[U8] = array(BOXES)  # whose they are
 
 
 @inline
@@ -55,10 +56,6 @@ def boxes_on(axis: Ptr32, first: int, last: int) -> int:
 
 
 @inline
-def lowest(boxes: int) -> int:
-    """The number of the lowest bit that is set."""
-    number = 0
-    for i in unrolled(5):
-        if not boxes << 32 - (16 >> i):
-            boxes, number = lsr(boxes, 16 >> i), number + (16 >> i)
-    return number
+def place(boxes: int) -> int:
+    """Where the lowest of these boxes is in `slots`."""
+    return lsr((boxes & -boxes) * _DE_BRUIJN, 27)
