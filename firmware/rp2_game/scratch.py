@@ -1,4 +1,7 @@
-"""Working memory for one kernel of core 0 at a time. While a flip waits, it holds the pool's moves."""
+"""Working memory for one call of core 0 at a time, which must run none of the game's code meanwhile.
+
+While a flip waits, it holds the pool's moves.
+"""
 
 from common.limits import HEIGHT
 from hal.spare import SPARE_RAM

@@ -94,6 +94,26 @@ def test_decode_row_gives_any_part_of_a_row_and_writes_nothing_after_it(console,
     assert bytes(kernel.view(out, count + 1)) == pixels[row, left : left + count].tobytes() + b"\xee"
 
 
+@pytest.mark.parametrize("format", ENCODERS)
+def test_phy_finds_just_the_visible_pixels_of_a_format(tmp_path, monkeypatch, format):
+    encode = ENCODERS[format]
+    monkeypatch.setattr("twinbeam.packer.bundle.encode_group", lambda images: list(map(encode, images)))
+    pixels = pixels_for(format, 1, 701, 3)
+    if format != bitmap.SOLID:
+        pixels[1, 30:600], pixels[2] = 0, 0
+    comb = np.zeros((1, 70), np.uint8)
+    comb[0, [0, 31, 32, 69]] = 1
+    assert encode(pixels).format == format
+    with open_console(tmp_path, make_bundle({"game/art": pixels, "game/comb": comb})) as console:
+        art, probe = (console.firmware("phy").Actor(name) for name in ("game/art", "game/comb"))
+        for art.flags, probe.flags in [(0, 0), (1, 0), (2, 1), (3, 1)]:
+            shown = pixels[:: -1 if art.flags & 2 else 1, :: -1 if art.flags & 1 else 1]
+            teeth = comb[0, :: -1 if probe.flags else 1]
+            for probe.y, row in enumerate(shown):
+                wanted = np.correlate(row.astype(int), teeth, "full") > 0
+                assert [art.overlaps(probe, True) for probe.x in range(-69, 701)] == wanted.tolist()
+
+
 def test_sheets_that_must_shrink_to_fit_the_pool_can_still_be_flipped_side_by_side(tmp_path):
     sheets = np.random.default_rng(0).integers(1, 9, (9, 128, 128), np.uint8)
     sheets[:, 1:, np.arange(128) % 16 >= 10] = 0
