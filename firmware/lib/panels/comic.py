@@ -29,6 +29,7 @@ class Comic:
         self._data, self._options = data, options
         self._slot = progress.slot_of(options.get("name") or data.get("name") or "comic")
         self.screen = Screen(data.get("screen"), viewport_of(data))
+        self.screen.place = self._place
         self._sounds = Sounds(options, self.screen)
         self.drew_this_frame = False
         self._finished = self._closed = False
@@ -107,8 +108,7 @@ class Comic:
             self._compose()
         elif self._unlooked and not self._finished:
             self._look_ahead()
-        self.screen.prefetch(self.screen.shown if self._unlooked else self.screen.next)
-        self.screen.play()
+        self.screen.play(self.screen.shown if self._unlooked else self.screen.next)
         self.drew_this_frame = composed or faded
 
     def _read_save(self) -> int:
@@ -123,10 +123,11 @@ class Comic:
         self._scroller = Scroller(self._stage.sequence, self._stage.layout)
         self._menu: Menu | None = None
         self._cued: set[int] = set()
-        self._frame = self._scroll = self._centre = -1
+        self._frame = self._scroll = -1
+        self._looked = -1  # the scroll that `screen.next` was composed ahead for
         self._target = 0
         self._finished = False
-        self._dirty = self._unlooked = True
+        self._dirty = self._moved = self._unlooked = self._has_cues = True
         self.screen.change_sequence()
         self._sounds.music(self._stage.sequence.get("audio"))
 
@@ -192,16 +193,22 @@ class Comic:
         """Sounds and updateFunctions, for the panels in view. The sounds of those that have left re-arm."""
         stage, scroll, timed = self._stage, self._scroller.scroll, self._scroller.timed()
         if scroll != self._scroll or timed != stage.timed:
-            self._scroll, stage.timed, self._dirty = scroll, timed, True
+            self._scroll, stage.timed, self._moved = scroll, timed, True
+            if not stage.holds(scroll):
+                self._dirty = True
         elif not (self._dirty or self._is_stale()):
             return
-        in_view = stage.layout.in_view(scroll)
+        if not (self._has_cues or self._dirty) and Settings.idleSkip:
+            return
+        in_view, self._has_cues = stage.layout.in_view(scroll), False
         for index in self._cued:
             if index not in in_view:
                 self._cued = self._cued.intersection(in_view)
                 break
         for index in in_view:
             panel = stage.sequence["panels"][index]
+            if panel.get("updateFunction") or panel.get("renderFunction"):  # either may add a cue
+                self._has_cues = True
             if panel.get("updateFunction"):
                 stage.visit(index, scroll)
                 panel["updateFunction"](panel, stage.pct())
@@ -210,6 +217,8 @@ class Comic:
                 if stage.reached(panel["audio"]):
                     self._cued.add(index)
                     self._sounds.cue(panel["audio"])
+                else:
+                    self._has_cues = True
 
     def _is_stale(self) -> bool:
         return self._frame >= self.screen.shown.lasts_until
@@ -221,26 +230,36 @@ class Comic:
         )
         if look != self._look or self._vars != panels.vars:
             self._look, self._vars, self._dirty = look, dict(panels.vars), True
-        return self._dirty or self._is_stale() or not self.screen.complete or not Settings.idleSkip
+        return self._moved or self._dirty or self._is_stale() or not Settings.idleSkip
 
     def _compose(self) -> None:
-        stage, layout = self._stage, self._stage.layout
-        centre = min(layout.panel_at(self._scroll + layout.view // 2), layout.count - 1)
-        if centre != self._centre:
-            self._centre, self.screen.place = centre, stage.path(centre)
-        picture = stage.compose(self._scroll, self._frame, self._scroller.heading)
-        if self._menu is not None:
-            self._menu.compose(picture)
-        self.screen.offer()
-        self._unlooked, self._dirty = True, False
+        stage = self._stage
+        if self._dirty or not stage.slide(self._scroll, self._frame):
+            picture = stage.compose(self._scroll, self._frame)
+            if self._menu is not None:
+                self._menu.compose(picture)
+            self.screen.offer()
+            self._looked = -1
+        self.screen.shown.heading = self._scroller.heading
+        self._unlooked, self._dirty, self._moved = True, not self.screen.complete, False
+
+    def _centre(self) -> int:
+        layout = self._stage.layout
+        return min(layout.panel_at(self._scroll + layout.view // 2), layout.count - 1)
+
+    def _place(self) -> str:
+        return self._stage.path(self._centre())
 
     def _look_ahead(self) -> None:
         """With a frame to spare, find out what the next screenful needs."""
         layout, heading = self._stage.layout, self._scroller.heading
-        last = max(0, min(self._centre + heading * (int(Settings.maxCachedPanels) // 2), layout.count - 1))
+        last = max(0, min(self._centre() + heading * (int(Settings.maxCachedPanels) // 2), layout.count - 1))
         if heading > 0:
             scroll = min(self._scroll + layout.view, layout.starts[last] + layout.sizes[last] - layout.view)
         else:
             scroll = max(self._scroll - layout.view, layout.starts[last])
-        self._stage.compose(layout.clamp(scroll), self._frame, shown=False)
+        scroll = layout.clamp(scroll)
+        if scroll != self._looked:
+            self._looked = scroll
+            self._stage.compose(scroll, self._frame, False)
         self._unlooked = False

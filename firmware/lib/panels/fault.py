@@ -32,7 +32,7 @@ def show(message: str) -> None:
             if not screen.complete:
                 picture, y = screen.begin(), _MARGIN
                 screen.clip_to_viewport(picture)
-                picture.rectangle(0, 0, screen.width, screen.height, screen.inks.index(rgb(96, 16, 24)))
+                picture.rectangle(0, 0, screen.width, screen.height, screen.ink(rgb(96, 16, 24)))
                 for owner in owners:
                     colour = 0xFFFF if owner is owners[1] else rgb(255, 210, 80)
                     label = screen.label(

@@ -36,6 +36,7 @@ class Inks:
             self._before[2 * index - 2] = index
             self._before[2 * index - 1] = red << 8 | green << 3 | blue >> 3
         self.picture = 0  # counts those shown
+        self._held: set[int] = set()  # the colours of the picture on screen
         self._palette = 0
         self._towards = self._amount = 0
         self._stale = True
@@ -49,6 +50,18 @@ class Inks:
         self._used_at[slot] = self.picture
         return self._spare[slot]
 
+    def hold(self, colours: set[int]) -> bool:
+        """Keep these, in place of the last, for as long as they show. Says whether each has its own index."""
+        self._renew()
+        self._held = colours
+        return colours.issubset(self._slots)
+
+    def _renew(self) -> None:
+        for colour in self._held:
+            slot = self._slots.get(colour)
+            if slot is not None and self._used_at[slot] < self.picture:
+                self._used_at[slot] = self.picture - 1
+
     def _lend(self, colour: int) -> int:
         if not (isinstance(colour, int) and 0 <= colour <= 0xFFFF):
             raise ValueError(f"panels: {colour} is not an RGB565 colour")
@@ -58,6 +71,7 @@ class Inks:
             self._table.append(colour)
             self._used_at.append(0)
         else:
+            self._renew()
             oldest = min(self._used_at)
             if oldest >= self.picture - 1:  # it may be on screen
                 return -1

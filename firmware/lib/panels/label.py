@@ -1,10 +1,11 @@
 """Text, broken into lines. Each line is a canvas in the pool for as long as it is near the viewport."""
 
 import canvas
+from _panels import LINE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from panels.picture import Lines, Picture
+    from panels.picture import Picture
 
 _WIDEST = 640
 
@@ -40,62 +41,42 @@ class Label:
         self._lines = wrap(text, font, width) if width else text.split("\n")
         self._widths = [min(font.width(line), _WIDEST) for line in self._lines]
         self._canvases: list[canvas.Canvas | None] = [None] * len(self._lines)
-        self._seen = [0] * len(self._lines)
         self.width: int = width or max(self._widths)
         self.height: int = len(self._lines) * font.height
-        self.seen = 0
-        # All its lines as one call, for while the clip cuts none off, and the arguments that this is for.
-        self._whole: tuple[Lines, int, int, int] | None = None
-        self._whole_seen = -1
+        self.seen = self.drawn = 0  # the last pictures that asked for it, and that had it
 
     def draw(self, picture: "Picture", x: int, y: int, align: int, height: int) -> None:
         """Only the lines that fit in `height`, though always the first."""
-        is_inside = (
-            picture.left <= x <= picture.right - self.width
-            and picture.top <= y <= picture.bottom - self.height
-        )
-        if is_inside and self._whole:
-            lines, size, old_align, old_height = self._whole
-            if align == old_align and height == old_height:
-                picture.lines(lines, x, y, size)
-                self._whole_seen = self.seen
-                return
-        self._draw_lines(picture, x, y, align, height, [] if is_inside else None)
-
-    def _draw_lines(
-        self, picture: "Picture", x: int, y: int, align: int, height: int, lines: "Lines | None"
-    ) -> None:
-        step, before = self.font.height, picture.bytes
-        for number in range(min(len(self._lines), max(1, height // step))):
-            width, top = self._widths[number], y + number * step
-            left = x + (self.width - width) * align // 2
-            if width and picture.touches(left, top, width, step):
-                line = self._canvases[number]
-                if line is None and (line := self._make(number)) is None:
-                    picture.lacks_text, lines = True, None
-                    continue
-                picture.line(line.id, left, top, width * step)
-                self._seen[number] = self.seen
-                if lines is not None:
-                    lines.append((line.id, left - x, top - y))
-        if lines is not None:
-            self._whole = lines, picture.bytes - before, align, height
-
-    def _make(self, number: int) -> "canvas.Canvas | None":
-        try:
-            line = canvas.Canvas(self._widths[number], self.font.height, wait=False)
-        except MemoryError:  # until the pool lets go of the last pictures
-            return None
-        line.text(0, 0, self._lines[number], self.ink, self.font)
-        self._canvases[number] = line
-        return line
-
-    def free(self, before: int) -> None:
-        """The lines that were last drawn before this picture."""
-        if self._whole_seen >= before:
-            return
-        for number in range(len(self._canvases)):
+        self.drawn, step, number = self.seen, self.font.height, 0
+        picture.begin_label(self)
+        for width in self._widths:
             line = self._canvases[number]
-            if line is not None and self._seen[number] < before:
-                line.free()
-                self._canvases[number] = self._whole = None
+            left = x + ((self.width - width) * align >> 1)
+            picture.add(LINE, left, y + number * step, step << 16 | width, -1 if line is None else line.id)
+            number += 1
+            if (number + 1) * step > height:
+                break
+
+    def line(self, number: int) -> int:
+        """The id of a line's canvas, or -1 until the pool lets go of the last pictures."""
+        line = self._canvases[number]
+        if line is None:
+            try:
+                line = canvas.Canvas(self._widths[number], self.font.height, wait=False)
+            except MemoryError:
+                return -1
+            line.text(0, 0, self._lines[number], self.ink, self.font)
+            self._canvases[number] = line
+        return line.id
+
+    def free_line(self, number: int) -> None:
+        line = self._canvases[number]
+        if line is not None:
+            line.free()
+            self._canvases[number] = None
+
+    def free(self) -> None:
+        if self.drawn >= 0:
+            self.drawn = -1
+            for number in range(len(self._canvases)):
+                self.free_line(number)

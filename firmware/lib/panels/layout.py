@@ -36,6 +36,9 @@ class Layout:
     def clamp(self, scroll: int) -> int:
         return max(0, min(scroll, self.last_scroll))
 
+    def end_of(self, index: int) -> int:
+        return self.starts[index] + self.sizes[index] if index >= 0 else 0
+
     def panel_at(self, position: int) -> int:
         """The first panel that ends after a position, or the number of panels."""
         starts, sizes, index = self.starts, self.sizes, self._near

@@ -29,7 +29,7 @@ class Menu:
         return choices[self.selected] if pad.pressed(pad.A) else None
 
     def compose(self, picture: "Picture") -> None:
-        screen, index = self._screen, self._screen.inks.index
+        screen, index = self._screen, self._screen.ink
         x, width = screen.left + _MARGIN, screen.width - 2 * _MARGIN
         room = max(1, width - 2 * _PADDING - _INDENT)
         labels = [

@@ -1,5 +1,7 @@
 """Checks a comic, and names the path to the first mistake. Paths count from 1, like sequences."""
 
+from micropython import const
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
@@ -8,69 +10,71 @@ if TYPE_CHECKING:
     # A field's name and its rule: a kind of value, or a tuple of the values allowed. "!" marks it required.
     Fields = tuple[tuple[str, Any], ...]
 
-# All tuples of constants, so that they stay in flash.
-_EASINGS = (
+# With `const` these stay in flash, and take none of the heap.
+_EASINGS = const((
     "linear", "sineIn", "sineOut", "sineInOut", "quadIn", "quadOut", "quadInOut",
     "cubicIn", "cubicOut", "cubicInOut",
-)  # fmt: skip
-_NUMBER = "a number"
-_AMOUNT = "a number, 0 or more"
-_EXTENT = "a number, 1 or more"
-_FRACTION = "a number 0..1"
-_COLOUR = "an RGB565 colour, such as panels.rgb(255, 210, 80)"
-_COLOUR_OR_FALSE = "an RGB565 colour or False"
-_KEY = "True or an RGB565 colour other than black"
-_FLAG = "True or False"
-_TEXT = "a string"
-_FILE = "a file name with no '..', leading '/' or backslash"
-_DICT = "a dict"
-_LIST = "a list"
-_FILLED = "a list that is not empty"
-_FUNCTION = "a function"
-_FONT = "a font, or a font's name"
-_BUTTON = "a button of pad"
-_SOURCE = "a source, with image_path and audio_path"
-_VIEWPORT = "(width, height), no larger than the screen"
-_SCREEN = "(640, 480) or (320, 240)"
-_SEQUENCE = "index an existing sequence"
-_ANYTHING = ""
+))  # fmt: skip
+_NUMBER = const("a number")
+_AMOUNT = const("a number, 0 or more")
+_EXTENT = const("a number, 1 or more")
+_FRACTION = const("a number 0..1")
+_COLOUR = const("an RGB565 colour, such as panels.rgb(255, 210, 80)")
+_COLOUR_OR_FALSE = const("an RGB565 colour or False")
+_KEY = const("True or an RGB565 colour other than black")
+_FLAG = const("True or False")
+_TEXT = const("a string")
+_FILE = const("a file name with no '..', leading '/' or backslash")
+_DICT = const("a dict")
+_LIST = const("a list")
+_FILLED = const("a list that is not empty")
+_FUNCTION = const("a function")
+_FONT = const("a font, or a font's name")
+_BUTTON = const("a button of pad")
+_SOURCE = const("a source, with image_path and audio_path")
+_VIEWPORT = const("(width, height), no larger than the screen")
+_SCREEN = const("(640, 480) or (320, 240)")
+_SEQUENCE = const("index an existing sequence")
+_ANYTHING = const("")
 
-_OPTIONS = (
+_OPTIONS = const((
     ("resume", _FLAG), ("startSequence", _SEQUENCE), ("baseDir", _TEXT), ("source", _SOURCE), ("name", _TEXT),
-)  # fmt: skip
-_COMIC = (
+))  # fmt: skip
+_COMIC = const((
     ("!sequences", _FILLED), ("name", _TEXT), ("font", _FONT), ("screen", _SCREEN), ("viewport", _VIEWPORT),
-)  # fmt: skip
-_SEQUENCE_FIELDS = (
+))  # fmt: skip
+_SEQUENCE_FIELDS = const((
     ("!panels", _FILLED), ("title", _TEXT), ("axis", (1, 2)), ("scrollType", ("scroll", "advance", "auto")),
     ("direction", (1, -1)), ("advanceControl", _BUTTON), ("autoAdvanceMs", _AMOUNT), ("audio", _DICT),
     ("backgroundColor", _COLOUR), ("nextSequence", _SEQUENCE),
     ("transition", ("fadeToBlack", "fadeToWhite", "cut")),
-)  # fmt: skip
-_MUSIC = (("!file", _FILE), ("loop", _FLAG), ("volume", _FRACTION))
-_PANEL = (
+))  # fmt: skip
+_MUSIC = const((("!file", _FILE), ("loop", _FLAG), ("volume", _FRACTION)))
+_PANEL = const((
     ("frame", _DICT), ("layers", _LIST), ("audio", _DICT), ("effect", _DICT), ("borderless", _FLAG),
     ("backgroundColor", _COLOUR), ("renderFunction", _FUNCTION), ("updateFunction", _FUNCTION),
     ("choices", _FILLED), ("prompt", _TEXT), ("advanceControl", _BUTTON), ("autoAdvanceMs", _AMOUNT),
-)  # fmt: skip
-_FRAME = (("height", _EXTENT), ("width", _EXTENT), ("marginBefore", _AMOUNT), ("marginAfter", _AMOUNT))
-_CUE = (("!file", _FILE), ("scrollTrigger", _FRACTION), ("volume", _FRACTION))
-_PANEL_EFFECT = (("!type", ("shake",)), ("strength", _AMOUNT))
-_CHOICE = (("!text", _TEXT), ("!target", _SEQUENCE), ("setVars", _DICT))
-_LAYER = (
+))  # fmt: skip
+_FRAME = const((("height", _EXTENT), ("width", _EXTENT), ("marginBefore", _AMOUNT), ("marginAfter", _AMOUNT)))
+_CUE = const((("!file", _FILE), ("scrollTrigger", _FRACTION), ("volume", _FRACTION)))
+_PANEL_EFFECT = const((("!type", ("shake",)), ("strength", _AMOUNT)))
+_CHOICE = const((("!text", _TEXT), ("!target", _SEQUENCE), ("setVars", _DICT)))
+_LAYER = const((
     ("image", _FILE), ("images", _FILLED), ("text", _TEXT), ("x", _NUMBER), ("y", _NUMBER),
     ("parallax", _FRACTION), ("color", _COLOUR), ("bg", _COLOUR_OR_FALSE), ("font", _FONT),
     ("w", _EXTENT), ("h", _EXTENT), ("align", (0, 1, 2)), ("padding", _AMOUNT), ("scrollTrigger", _FRACTION),
     ("renderCondition", _DICT), ("animate", _DICT), ("effect", _DICT), ("transparentColor", _KEY),
     ("visible", _FLAG), ("opacity", _FRACTION),
-)  # fmt: skip
-_CONDITION = (("!var", _TEXT), ("equals", _ANYTHING))
-_ANIMATE = (
+))  # fmt: skip
+_CONDITION = const((("!var", _TEXT), ("equals", _ANYTHING)))
+_ANIMATE = const((
     ("!duration", _AMOUNT), ("x", _NUMBER), ("y", _NUMBER), ("ease", _EASINGS), ("delay", _AMOUNT),
     ("scrollTrigger", _FRACTION),
-)  # fmt: skip
-_LAYER_EFFECT = (("!type", ("shake", "blink")), ("strength", _AMOUNT), ("onMs", _AMOUNT), ("offMs", _AMOUNT))
-_FAR = 1_000_000
+))  # fmt: skip
+_LAYER_EFFECT = const(
+    (("!type", ("shake", "blink")), ("strength", _AMOUNT), ("onMs", _AMOUNT), ("offMs", _AMOUNT))
+)
+_FAR = const(1_000_000)
 
 
 def is_safe(name: object) -> bool:

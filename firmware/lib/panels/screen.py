@@ -10,12 +10,13 @@ from panels.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from panels.schema import Table
 
 _HOLD = 4  # frames for which the last picture may stay
 _HOLD_AND_CLEAR = 12  # and, between sequences, until it has left the pool too
-_CANVAS_LIFE = 8  # pictures
-_LABEL_LIFE = 32  # and that many more for its line breaks
+_LABEL_LIFE = 40  # pictures, for which line breaks are kept
 _CHECK_EVERY = 16  # frames
 _ADVICE = "; run `twinbeam check`"
 
@@ -37,13 +38,12 @@ class Screen:
         gfx.screen(*self.size)
         self.width, self.height = min(viewport[0], self.size[0]), min(viewport[1], self.size[1])
         self.left, self.top = (self.size[0] - self.width) // 2, (self.size[1] - self.height) // 2
-        self.right, self.bottom = self.left + self.width, self.top + self.height
         self._has_margins = self.width < self.size[0] or self.height < self.size[1]
         self.alone = False  # whether to black out what is around the viewport
         self.inks = Inks()
         self.shown, self.next = Picture(), Picture()
         self.complete = False
-        self.place = ""  # what is being shown, for reports
+        self.place: Callable[[], str] = str  # names what is being shown, for reports
         self.reports: list[str] = []
         self._labels: dict[int, Label] = {}
         self._retired: list[Label] = []
@@ -67,9 +67,14 @@ class Screen:
             self._fonts[name] = canvas.font(name) if name else canvas.font()
         return self._fonts[name]
 
+    def ink(self, colour: int) -> int:
+        """A colour's index, for the picture that was begun."""
+        self.next.colours.add(colour)
+        return self.inks.index(colour)
+
     def label(self, owner: "Table", text: str, font: "canvas.Font", width: int, colour: int) -> Label:
         """The text of a layer, a choice or a prompt."""
-        label, ink = self._labels.get(id(owner)), self.inks.index(colour)
+        label, ink = self._labels.get(id(owner)), self.ink(colour)
         if (
             label is None
             or label.text != text
@@ -83,25 +88,37 @@ class Screen:
         label.seen = self.inks.picture
         return label
 
+    def has_label(self, owner: "Table") -> bool:
+        return id(owner) in self._labels
+
     def _free_labels(self, before: int) -> None:
+        """The lines of those that were last drawn before this picture."""
         while self._retired:
-            self._retired.pop().free(self.inks.picture + 1)
-        for key in self._labels:
-            self._labels[key].free(before)
-        for key in [key for key in self._labels if self._labels[key].seen < before - _LABEL_LIFE]:
-            del self._labels[key]
+            self._retired.pop().free()
+        for key in list(self._labels):
+            label = self._labels[key]
+            if label.drawn < before:
+                label.free()
+                if label.seen < before - _LABEL_LIFE:
+                    del self._labels[key]
 
     def begin(self) -> Picture:
         self.next.clear()
         return self.next
 
     def clip_to_viewport(self, picture: Picture) -> None:
-        picture.clip(self.left, self.top, self.right, self.bottom)
+        picture.clip(self.left, self.top, self.width, self.height)
 
     def mask(self, picture: Picture) -> None:
         if self._has_margins and (self.alone or picture.background or self._background):
-            picture.clip(0, 0, self.size[0], self.size[1])
-            picture.surround(self.left, self.top, self.width, self.height, self.inks.index(0))
+            (width, height), black = self.size, self.inks.index(0)
+            right, bottom = self.left + self.width, self.top + self.height
+            picture.colours.add(0)
+            picture.clip(0, 0, width, height)
+            picture.rectangle(0, 0, width, self.top, black)
+            picture.rectangle(0, bottom, width, height - bottom, black)
+            picture.rectangle(0, self.top, self.left, self.height, black)
+            picture.rectangle(right, self.top, width - right, self.height, black)
 
     def blank(self) -> None:
         """Let go of the last picture, so that the pool can."""
@@ -114,26 +131,37 @@ class Screen:
     def change_sequence(self) -> None:
         self._is_new, self._waited = True, 0
 
+    def slide(self, scroll: int, position: int, frame: int) -> bool:
+        """Move the picture that shows, unless what it would then need is not in the pool yet."""
+        picture = self.shown
+        if not picture.is_exact:  # an index may be free by now
+            return False
+        old_scroll, old_position, old_frame = picture.scroll, picture.position, picture.frame
+        picture.move(scroll, position, frame)
+        if picture.load():
+            self.inks.picture += 1
+            return True
+        picture.move(old_scroll, old_position, old_frame)
+        return False
+
     def offer(self) -> bool:
         """Show the picture that was begun, unless it is worth waiting for."""
         picture = self.next
-        if not picture.load(self.shown) or picture.lacks_text:
+        if not picture.load():
             self._waited += 1
-            if self._waited == 1:
-                for label in self._labels.values():
-                    label.free(self.inks.picture - 1)
             if self._is_new and self._waited == _HOLD:
                 self.blank()
             if self._waited <= (_HOLD_AND_CLEAR if self._is_new else _HOLD):
                 self.complete = False
                 return False
-            self.report(self.place + " does not fit the pool, so part of it is missing" + _ADVICE)
+            self.report(self.place() + " does not fit the pool, so part of it is missing" + _ADVICE)
         else:
             self._waited = 0
         self.complete = not self._waited
         self.shown, self.next = picture, self.shown
-        if self._is_new or self._retired or self.inks.picture % 4 == 0:
-            self._free_labels(self.inks.picture - (0 if self._is_new else _CANVAS_LIFE))
+        self.next.clear()
+        self._free_labels(self.inks.picture)
+        picture.is_exact = self.inks.hold(picture.colours)
         self._is_new = False
         self.inks.picture += 1
         self.inks.use_palette(picture.palette)
@@ -145,22 +173,21 @@ class Screen:
         self._background = number
         gfx.background(BACKGROUND + str(number))
 
-    def prefetch(self, picture: Picture) -> None:
-        if picture.wished:
-            picture.prefetch(gfx.pool()[1] - self.shown.bytes - int(Settings.minFreeBytes))
-
     def _count_lost(self) -> int:
         counts = gfx.stats()
         return counts["dropped"] + counts["overflow"]
 
-    def play(self) -> None:
+    def play(self, ahead: Picture | None = None) -> None:
+        """Draw the picture that shows, and fetch a little of what lies `ahead`."""
+        if ahead is not None:
+            ahead.prefetch(self.shown.bytes + int(Settings.minFreeBytes))
         self.shown.play()
         self.inks.publish()
         self._frames += 1
         if self._frames % _CHECK_EVERY == 2:
             lost, self._lost = self._lost, self._count_lost()
             if lost != self._lost:
-                self.report(self.place + " is too crowded, so part of it is missing" + _ADVICE)
+                self.report(self.place() + " is too crowded, so part of it is missing" + _ADVICE)
 
     def close(self) -> None:
         self._free_labels(self.inks.picture + 1)

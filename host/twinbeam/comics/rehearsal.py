@@ -125,7 +125,7 @@ class Rehearsal:
 
     def editions(self, layer: Table, options: Table) -> list[tuple[str, int]]:
         """The path and the colour key of each of a layer's frames."""
-        resolve, key_of = self.library("sources").resolve, self.library("layer").key_of
+        resolve, key_of = self.library("sources").resolve, self.library("stage").key_of
         names = layer.get("images") or filter(None, [layer.get("image")])
         return [(resolve(options, "image", name), key_of(layer)) for name in names]
 

@@ -3,7 +3,7 @@
 import functools
 import struct
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from types import SimpleNamespace
@@ -56,33 +56,31 @@ def _cases(sequence: Table) -> list[Table]:
 
 
 class _Recorder:
-    """Stands in for the drawing calls of `gfx`."""
+    """Has the library's kernel list what it would draw."""
 
-    def __init__(self, forms: dict[int, Encoded]) -> None:
-        self._forms = forms
+    def __init__(self, forms: dict[int, Encoded], firmware: Callable[[str], Any]) -> None:
+        self._forms, self._kernels = forms, firmware("rp2_game.comic_script")
+        size, self._view = firmware("kernel").size, firmware("kernel").view
+        self._head, self._call = size(self._kernels.Trace), size(self._kernels.Call)
+        self._trace = firmware("hal.heap").allocate(self._head + self._kernels.TRACED * self._call)
         self.ids: set[int] = set()
         self.entries: list[tuple[int, int, int, int]] = []  # top, bottom, cost a band, cost a line
-        self.clip()
 
     def play(self, picture: Any) -> None:
         self.ids, self.entries = set(), []
-        picture.play()
+        trace = self._kernels.Trace(self._trace)
+        trace.count = 0
+        picture.write_text()
+        self._kernels.walk(picture.script, 0, picture.length, picture.scroll, 0, self._trace)
+        calls = self._view(self._trace + self._head, trace.count * self._call)
+        for id, x, y, width, height, *clip in struct.iter_unpack("<9i", calls):
+            if id >= 0:
+                self.ids.add(id)
+            self._add(
+                self._forms[id] if id >= 0 else Encoded(bitmap.RECTANGLE, b"", width, height), x, y, clip
+            )
 
-    def clip(self, x: int = 0, y: int = 0, width: int = limits.WIDTH, height: int = limits.HEIGHT) -> None:
-        self._clip = x, y, x + width, y + height
-
-    def split(self, line: int, x: int, y: int) -> None:
-        """It costs the game chip nothing."""
-
-    def sprite(self, id: int, x: int, y: int) -> None:
-        self.ids.add(id)
-        self._add(self._forms[id], x, y)
-
-    def rect(self, x: int, y: int, width: int, height: int, index: int) -> None:
-        self._add(Encoded(bitmap.RECTANGLE, b"", width, height), x, y)
-
-    def _add(self, form: Encoded, x: int, y: int) -> None:
-        clip = self._clip
+    def _add(self, form: Encoded, x: int, y: int, clip: list[int]) -> None:
         shown = min(x + form.width, clip[2]) - max(x, clip[0])
         top, bottom = max(y, clip[1]), min(y + form.height, clip[3])
         if shown > 0 and top < bottom:
@@ -98,12 +96,9 @@ class _Surveyor:
         self._forms = dict(enumerate(bundle.slices, limits.FONT_IDS + len(bundle.regions)))
         self._owners = _owners(bundle, self._library("art"))
         self.result = Survey()
-        self._library("stage").Stage._blink = lambda stage, effect: True
+        self._library("stage").blink = lambda *arguments: 0
         self._library("label").canvas = SimpleNamespace(Canvas=self._line_of_text)
-        self._library("picture").Picture.callback = lambda *arguments: None
-        self._recorder = _Recorder(self._forms)
-        for name in ("sprite", "rect", "clip", "split"):
-            setattr(self._firmware("gfx"), name, getattr(self._recorder, name))
+        self._recorder = _Recorder(self._forms, self._firmware)
         viewport = self._library("layout").viewport_of(found.data)
         self._screen = self._library("screen").Screen(found.data.get("screen"), viewport)
         self._screen.alone = True

@@ -1,0 +1,360 @@
+"""Walks a comic's picture: a script of steps, which `panels` writes once for many scroll positions."""
+
+from common.limits import MAX_IDS, MAX_SPLITS, PAGE_BYTES, POOL_BYTES
+from kernel import (
+    I32,
+    U8,
+    U16,
+    Array,
+    Bytes,
+    Ptr8,
+    Record,
+    address,
+    array,
+    inline,
+    kernel,
+    routine,
+    size,
+    unrolled,
+)
+from rp2_game import canvas_store, display_list, library, pool, views
+from rp2_game.canvas_store import divide
+from rp2_game.pool import POOL
+from rp2_game.scratch import SCRATCH
+
+# The kinds of step, with what their a, b, c and d are. Rectangles are x, y, width and height from the origin.
+VIEW = 0  # the viewport, for the panels that follow; `extra` if they scroll vertically
+CLIP = 1  # a rectangle of the screen; the screen's corner becomes the origin
+PANEL = 2  # its start and size along the axis, and a shift across and down; `ink` is its paper
+LAYER = 3  # its x and y in the panel, and its parallax in thousandths
+SHIFT = 4  # c and d move the origin
+HIDE = 5  # c hides the rest of the layer
+IMAGE = 6  # the addresses of its Slices, and of its Tiles or 0
+NEXT_IMAGE = 7  # the same, to wish for while the heading is c
+RECTANGLE = 8
+OUTLINE = 9  # `extra` thick
+LINE = 10  # of text: x, y, height << 16 | width, and its canvas's id
+PAUSE = 11  # in a panel, for a callback
+
+# What a walk does.
+TEXT = 0  # finds a line whose canvas is to be made or freed
+LOAD = 1
+WISH = 2
+DRAW = 3
+# Any other mode is the address of a Trace.
+
+STEP_WORDS = 5
+_STEP_BYTES = STEP_WORDS * 4
+TRACED = 1024  # calls at most
+_SOON = 32  # pixels
+_WISHED_LOADS = 4  # a frame
+_LINE_LIFE = 4  # frames out of view
+
+
+class Step(Record):
+    kind: U8
+    ink: U8
+    extra: U16
+    a: I32
+    b: I32
+    c: I32
+    d: I32
+
+
+class Slices(Record):
+    """A Slice for each, in reading order, follows."""
+
+    palette: U16
+    left: U16
+    top: U16
+    width: U16
+    height: U16
+    columns: U16
+    rows: U16
+
+
+class Slice(Record):
+    id: U16  # 0 if it is empty
+    pages: U16
+
+
+class Tiles(Record):
+    background: U16
+    halves: Array[U16] = array(8)  # of its x and y in the background's world, its width and its height
+
+
+class Box(Record):
+    left: I32
+    top: I32
+    right: I32
+    bottom: I32
+
+
+class Call(Record):
+    """What a walk would draw, and the clip."""
+
+    id: I32  # -1 for a rectangle
+    x: I32
+    y: I32
+    width: I32
+    height: I32
+    clip: Box
+
+
+class Trace(Record):
+    count: I32  # and that many Calls follow
+
+
+class Walk(Record):
+    step: Step
+    clip: Box
+    x: I32  # the origin
+    y: I32
+    mode: I32  # -1 before the first step that counts
+    paper: I32  # the index that has yet to fill the panel, or 0
+    is_short: I32  # of a slice
+    bytes: I32  # of the pool
+    loads: I32
+    vertical: I32
+    splits: I32
+    camera_x: I32
+    camera_y: I32
+    view: Box
+    panel_x: I32
+    panel_y: I32
+    off_centre: I32  # twice the panel's distance from the middle of the viewport
+
+
+WALK = Walk(address(SCRATCH))
+
+
+@routine
+def _touches(x: int, y: int, width: int, height: int) -> bool:
+    clip = WALK.clip
+    return max(x, clip.left) < min(x + width, clip.right) and max(y, clip.top) < min(y + height, clip.bottom)
+
+
+@routine
+def _use_clip() -> None:
+    clip = WALK.clip
+    display_list.clip(clip.left, clip.top, clip.right - clip.left, clip.bottom - clip.top)
+
+
+@routine
+def _show(id: int, x: int, y: int, width: int, height: int, ink: int) -> None:
+    if WALK.mode < DRAW or not _touches(x, y, width, height):
+        return
+    if WALK.mode == DRAW:
+        _use_clip()
+        if id < 0:
+            display_list.rectangle(x, y, width, height, ink)
+        else:
+            display_list.sprite(id, x, y, 0)
+    elif Trace(WALK.mode).count < TRACED:
+        call, clip = Call(WALK.mode + size(Trace)) + Trace(WALK.mode).count, WALK.clip
+        call.id, call.x, call.y, call.width, call.height = id, x, y, width, height
+        call.clip.left, call.clip.top = clip.left, clip.top
+        call.clip.right, call.clip.bottom = clip.right, clip.bottom
+        Trace(WALK.mode).count += 1
+
+
+@routine
+def _fill(left: int, top: int, right: int, bottom: int) -> None:
+    _show(-1, left, top, right - left, bottom - top, WALK.paper)
+
+
+@routine
+def _lay_paper() -> None:
+    if WALK.paper:
+        _fill(WALK.clip.left, WALK.clip.top, WALK.clip.right, WALK.clip.bottom)
+        WALK.paper = 0
+
+
+@routine
+def _surround(x: int, y: int, right: int, bottom: int) -> None:
+    clip = WALK.clip
+    _fill(clip.left, clip.top, clip.right, y)
+    _fill(clip.left, bottom, clip.right, clip.bottom)
+    _fill(clip.left, y, x, bottom)
+    _fill(right, y, clip.right, bottom)
+    WALK.paper = 0
+
+
+@inline
+def _word(tiles: Tiles, number: int) -> int:
+    return tiles.halves[2 * number] | tiles.halves[2 * number + 1] << 16
+
+
+@routine
+def _use_tiles(tiles: Tiles) -> bool:
+    """Let the video chip draw a back layer, if it has a camera for these lines."""
+    x, y = _word(tiles, 0) - WALK.x, _word(tiles, 1) - WALK.y
+    if WALK.splits and (x != WALK.camera_x or y != WALK.camera_y):
+        if not WALK.vertical or WALK.splits >= MAX_SPLITS:
+            return False
+    WALK.splits, WALK.camera_x, WALK.camera_y = WALK.splits + 1, x, y
+    if WALK.mode == DRAW:
+        views.split(WALK.clip.top, x, y)
+    _surround(WALK.x, WALK.y, WALK.x + _word(tiles, 2), WALK.y + _word(tiles, 3))
+    return True
+
+
+@routine
+def _wish(id: int, pages: int) -> None:
+    WALK.bytes += pages * PAGE_BYTES
+    if WALK.bytes <= POOL_BYTES and WALK.loads and not pool.resident(id):
+        pool.load(id)
+        WALK.loads -= 1
+
+
+@routine
+def _slices(grid: Slices, heading: int) -> None:
+    """Those in the clip or, with a heading, those that it is about to meet."""
+    clip, x, y = WALK.clip, WALK.x + grid.left, WALK.y + grid.top
+    left, top, right, bottom = clip.left - x, clip.top - y, clip.right - x, clip.bottom - y
+    soon_x, soon_y = 0 if WALK.vertical else heading * _SOON, heading * _SOON if WALK.vertical else 0
+    first = max(0, divide(left + min(soon_x, 0), grid.width))
+    end = min(grid.columns, divide(right + max(soon_x, 0) - 1, grid.width) + 1)
+    row = max(0, divide(top + min(soon_y, 0), grid.height))
+    while row < grid.rows and row * grid.height < bottom + max(soon_y, 0):
+        for column in range(first, end):
+            one = Slice(address(grid) + size(Slices)) + (row * grid.columns + column)
+            at_x, at_y = x + column * grid.width, y + row * grid.height
+            if not one.id:
+                continue
+            if WALK.mode == WISH:
+                if not (heading and _touches(at_x, at_y, grid.width, grid.height)):
+                    _wish(one.id, one.pages)
+            elif WALK.mode == LOAD:
+                WALK.bytes += one.pages * PAGE_BYTES
+                if not pool.load(one.id):
+                    WALK.is_short = 1
+            else:
+                _show(one.id, at_x, at_y, grid.width, grid.height, 0)
+        row += 1
+
+
+@routine
+def _is_unused(id: int) -> bool:
+    return POOL.frame - POOL.slots[id % MAX_IDS].used_at & 0xFFFF > _LINE_LIFE
+
+
+@routine
+def _panel(scroll: int) -> None:
+    step, view, clip = WALK.step, WALK.view, WALK.clip
+    x, y, right, bottom = view.left, view.top, view.right, view.bottom
+    if WALK.vertical:
+        y += step.a - scroll
+        bottom = y + step.b
+    else:
+        x += step.a - scroll
+        right = x + step.b
+    WALK.off_centre = x + right - view.left - view.right + y + bottom - view.top - view.bottom
+    x, y = x + step.c, y + step.d
+    WALK.x, WALK.y, WALK.panel_x, WALK.panel_y, WALK.paper = x, y, x, y, step.ink
+    clip.left, clip.right = max(x, view.left), min(right + step.c, view.right)
+    clip.top, clip.bottom = max(y, view.top), min(bottom + step.d, view.bottom)
+
+
+@routine
+def _draw_step(heading: int) -> None:
+    step = WALK.step
+    x, y, width, height = WALK.x + step.a, WALK.y + step.b, step.c, step.d
+    if step.kind == NEXT_IMAGE:
+        if WALK.mode == WISH and (heading < 0) == (step.c < 0):
+            _slices(Slices(step.a), 0)
+    elif step.kind == IMAGE:
+        if not (WALK.paper and step.b and WALK.clip.top < WALK.clip.bottom and _use_tiles(Tiles(step.b))):
+            _lay_paper()
+            if WALK.mode > TEXT:
+                _slices(Slices(step.a), heading if WALK.mode == WISH else 0)
+    elif step.kind == LINE:
+        width, height = step.c & 0xFFFF, step.c >> 16
+        if WALK.mode == LOAD and _touches(x, y, width, height):
+            WALK.bytes += width * height
+        _show(step.d, x, y, width, height, 0)
+    elif step.kind == RECTANGLE:
+        _show(-1, x, y, width, height, step.ink)
+    elif step.kind == OUTLINE:
+        _show(-1, x, y, width, step.extra, step.ink)
+        _show(-1, x, y + height - step.extra, width, step.extra, step.ink)
+        _show(-1, x, y, step.extra, height, step.ink)
+        _show(-1, x + width - step.extra, y, step.extra, height, step.ink)
+
+
+@kernel
+def walk(script: Bytes, first: int, end: int, scroll: int, heading: int, mode: int, taken: int = 0) -> int:
+    """Take the steps from `first` up to `end`; those before only set the scene. Steps go by their first word.
+
+    TEXT returns the first line in view that has no canvas; or else, negated, one that can do without; or 0.
+    LOAD returns the bytes of the pool that the picture takes, inverted if some are not there yet.
+    WISH loads a few slices that lie along the heading or, with none, in view, to fill what is not `taken`.
+    DRAW ends with no clip or, at a PAUSE, with its panel's, of which `origin` then tells.
+    """
+    step, hidden, unused, unused_id = WALK.step, 0, 0, 0
+    WALK.mode, WALK.paper, WALK.is_short, WALK.splits = -1, 0, 0, 0
+    WALK.bytes, WALK.loads = taken, _WISHED_LOADS
+    for at in range(0, end, STEP_WORDS):
+        for i in unrolled(_STEP_BYTES):
+            Ptr8(address(step))[i] = script[at * 4 + i]
+        if at == first:
+            WALK.mode = mode
+        if step.kind <= LAYER or step.kind == PAUSE:
+            hidden = 0
+        if hidden:
+            continue
+        if step.kind <= PANEL or step.kind >= RECTANGLE:
+            _lay_paper()
+        if step.kind <= CLIP:
+            box = WALK.view if step.kind == VIEW else WALK.clip
+            box.left, box.top, box.right, box.bottom = step.a, step.b, step.a + step.c, step.b + step.d
+            WALK.x, WALK.y = 0, 0
+            if step.kind == VIEW:
+                WALK.vertical = step.extra
+        elif step.kind == PANEL:
+            _panel(scroll)
+        elif step.kind == LAYER:
+            shift = divide(WALK.off_centre * step.c + 1000, 2000) if step.c else 0
+            WALK.x = WALK.panel_x + step.a + (0 if WALK.vertical else shift)
+            WALK.y = WALK.panel_y + step.b + (shift if WALK.vertical else 0)
+        elif step.kind == SHIFT:
+            WALK.x, WALK.y = WALK.x + step.c, WALK.y + step.d
+        elif step.kind == HIDE:
+            hidden = step.c
+        elif step.kind == LINE and WALK.mode == TEXT:
+            exists = address(canvas_store.find(step.d))
+            if _touches(WALK.x + step.a, WALK.y + step.b, step.c & 0xFFFF, step.c >> 16):
+                if not exists:
+                    return at
+                POOL.slots[step.d % MAX_IDS].used_at = POOL.frame
+            elif exists and _is_unused(step.d):
+                unused, unused_id = at, step.d
+        elif WALK.mode > TEXT or step.kind == IMAGE:
+            _draw_step(heading)
+    _lay_paper()
+    if mode == DRAW:
+        display_list.unclip()
+        if end > first and step.kind == PAUSE:
+            _use_clip()
+    if mode == TEXT:  # a later step may show the same line
+        return -unused if _is_unused(unused_id) else 0
+    return ~WALK.bytes if WALK.is_short else WALK.bytes
+
+
+@kernel
+def origin(down: int) -> int:
+    """Straight after a walk, its last panel's x or y on the screen."""
+    return WALK.panel_y if down else WALK.panel_x
+
+
+@kernel
+def asset_address(name: Bytes) -> int:
+    """0 if there is none."""
+    index = library.find(library.ASSETS, name)
+    return library.asset_address(index) if index >= 0 else 0
+
+
+@kernel
+def first_halfword(at: int) -> int:
+    """Of an asset: the palette of Slices, or the background of Tiles."""
+    return Slices(at).palette

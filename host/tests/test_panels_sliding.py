@@ -1,0 +1,109 @@
+"""A picture's script is used again while it holds. Composing every frame anew must give the same pictures."""
+
+import copy
+import random
+import zlib
+
+import numpy as np
+import pytest
+from comics import DOWN, LEFT, RED, RIGHT, UP, Reader, comic_of, make_comic, sequence, speckled
+from games import DirectConsole
+
+IMAGES = {"small.png": (20, 30), "wide.png": (400, 40), "tall.png": (40, 400)}
+
+
+@pytest.fixture(scope="module")
+def console(tmp_path_factory):
+    images = {name: speckled(*size, seed, 9) for seed, (name, size) in enumerate(IMAGES.items())}
+    with DirectConsole(make_comic(tmp_path_factory.mktemp("sliding"), "import panels", images)) as console:
+        console.firmware("panels").Settings.scrollSpeed = 420
+        yield console
+
+
+def random_layer(rng):
+    layer = rng.choice(
+        [
+            {"image": rng.choice(list(IMAGES))},
+            {"images": list(IMAGES)},
+            {"text": "Three\n\nlines", "bg": rng.choice([0, False, RED])},
+            {"text": "word " * rng.randrange(1, 20), "w": 90, "h": 60, "align": rng.randrange(3), "bg": 0},
+        ]
+    )
+    extras = {
+        "parallax": rng.random(),
+        "scrollTrigger": rng.random(),
+        "animate": {"y": 99, "duration": 300, "delay": 50, "scrollTrigger": rng.random()},
+        "effect": rng.choice([{"type": "shake"}, {"type": "blink", "onMs": 90, "offMs": 60}]),
+    }
+    place = {"x": rng.randrange(-50, 300), "y": rng.randrange(-50, 400)}
+    return layer | place | {name: value for name, value in extras.items() if rng.random() < 0.3}
+
+
+def meddle(panel, pct):
+    """Seldom enough for the script to be trusted in between."""
+    panel["count"] = panel.get("count", 0) + 1
+    turn, rest = divmod(panel["count"], 11)
+    for layer in panel["layers"] if not rest else ():
+        if turn % 4 == 0:
+            layer["x"] += 9
+        elif turn % 4 == 1 and "animate" in layer:
+            layer["animate"]["y"] += 9
+        elif turn % 4 == 2 and "bg" in layer:
+            layer["bg"] = 0 if layer["bg"] is False else False
+        elif turn % 4 == 3:
+            panel["backgroundColor"] = turn
+
+
+def random_panel(rng, panels):
+    size = rng.choice([90, 320, 500])
+    extras = {
+        "updateFunction": meddle,
+        "renderFunction": lambda panel, x, y, pct: panels.fill_rect(x - 9, y + 50, pct * 400, 9, RED),
+        "effect": {"type": "shake"},
+    }
+    return {
+        "frame": {"width": size, "height": size, "marginBefore": rng.choice([0, 20])},
+        "layers": [random_layer(rng) for _ in range(4)],
+    } | {name: value for name, value in extras.items() if rng.random() < 0.3}
+
+
+def pictures(console, data, buttons):
+    reader = Reader(console, copy.deepcopy(data))
+    sums = [zlib.crc32(np.ascontiguousarray(reader.step(1, held).view)) for held in buttons]
+    reader.comic.teardown()
+    return sums
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_sliding_equals_composing_anew(console, monkeypatch, seed):
+    rng, panels = random.Random(seed), console.firmware("panels")
+    pages = [random_panel(rng, panels) for _ in range(4)]
+    data = comic_of(sequence(*pages, axis=1 + seed % 2, scrollType=("scroll", "scroll", "advance")[seed % 3]))
+    buttons = [DOWN | RIGHT] * 50 + [0] * 12 + [UP | LEFT] * 30 + [DOWN | RIGHT] * 30
+    pictures(console, data, [])  # which imports the stage
+    stage, slides = console.firmware("panels.stage").Stage, []
+    slide = stage.slide
+    monkeypatch.setattr(stage, "slide", lambda *arguments: slides.append(slide(*arguments)) or slides[-1])
+    slid = pictures(console, data, buttons)
+    monkeypatch.setattr(stage, "slide", lambda *arguments: False)
+    assert slid == pictures(console, data, buttons)
+    assert sum(slides) > 10 and len(set(slid)) > 30
+
+
+def test_a_callback_with_ever_new_colours_takes_none_from_the_panel(console):
+    panels, colours = console.firmware("panels"), iter(range(1, 9999))
+
+    def render(panel, x, y, pct):
+        for _ in range(9):
+            panels.fill_rect(x, y, 9, 9, next(colours))
+
+    reader = Reader(console, comic_of(sequence({"backgroundColor": RED, "renderFunction": render})))
+    assert [reader.step().view[99, 99] for _ in range(40)] == [RED] * 40
+    reader.comic.teardown()
+
+
+def test_lines_that_have_scrolled_away_leave_the_pool(console):
+    panel = {"frame": {"height": 2000}, "layers": [{"text": "line\n" * 180}]}
+    reader = Reader(console, comic_of(sequence(panel))).step(90, DOWN)
+    assert 29 <= console.firmware("rp2_game.canvas_store").STORE.count <= 35  # 11 pixels each
+    reader.comic.teardown()
