@@ -13,7 +13,7 @@ from twinbeam.chips import HIDDEN_PACKAGES
 from . import chip_glue
 from .folding import Folder
 from .language import Kernel, Region
-from .layout import RecordType
+from .layout import ArrayType, RecordType
 from .memory import Memory
 from .pruning import Pruner, region_of
 from .table import ModuleTable
@@ -48,7 +48,7 @@ def stage(sources: Mapping[str, Path], out: Path) -> Staged:
     ]
     files = {
         out / "kernels.o": ThumbProgram(language.kernels, called).object_file(),
-        out / "glue.c": chip_glue.source(called, language.records, fields).encode(),
+        out / "glue.c": chip_glue.source(called, _records_in_use(modules, language.records), fields).encode(),
     }
     for name, module in modules.items():
         for statement in module.tree.body:
@@ -66,6 +66,24 @@ def stage(sources: Mapping[str, Path], out: Path) -> Staged:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
     return Staged(language.ram_bytes, table.regions)
+
+
+def _records_in_use(modules: dict[str, Folder], records: list[RecordType]) -> list[RecordType]:
+    """Those that ordinary Python names, and those inside them. The layout of each takes flash."""
+    waiting: list[object] = [
+        region._type if (region := region_of(module, statement)) else module.declarations.get(statement)
+        for module in modules.values()
+        for statement in module.tree.body
+    ]
+    used = set()
+    while waiting:
+        kind = waiting.pop()
+        if isinstance(kind, ArrayType):
+            waiting.append(kind.element)
+        elif isinstance(kind, RecordType):
+            used.add(kind.symbol)
+            waiting += [inner for _, inner in kind.fields.values()]
+    return [record for record in records if record.symbol in used]
 
 
 def assembly(sources: Mapping[str, Path], module: str, prefix: str = "") -> str:
