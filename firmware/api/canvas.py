@@ -291,6 +291,14 @@ class Canvas:
         while _pixels.recolour(self.id, olds, news):
             _recover(self.width, self.height)
 
+    def brighten(self, amount: float) -> None:
+        """Towards white, up to 1, or towards black, down to -1, in the active palette's nearest colours."""
+        if not -1 <= amount <= 1:
+            raise ValueError(f"the amount must be from -1 to 1, not {amount}")
+        id, share = self.id, round(abs(amount) * 256)
+        while share and _pixels.brighten(id, 255 if amount > 0 else 0, share):
+            _recover(self.width, self.height)
+
     # Pixels
 
     @_quick.first_try(_quick.quick_pixel)

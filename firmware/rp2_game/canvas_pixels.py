@@ -4,6 +4,7 @@ from kernel import Bytes, Ptr8, Ptr32, Rounded, address, below, inline, kernel, 
 from rp2_game import canvas_pen as pen
 from rp2_game import canvas_rows as rows
 from rp2_game import canvas_store as store
+from rp2_game import palettes
 from rp2_game.canvas_pen import PEN, SPARE, refuse
 
 _A_PASS = 16
@@ -97,6 +98,12 @@ def _recolour_run(to: Ptr8, count: int, table: Ptr8) -> None:
         to = opaque(to + _A_PASS)
 
 
+@routine
+def _recolour_box(table: Ptr8) -> None:
+    for y in range(PEN.top, PEN.top + pen.runs()):
+        _recolour_run(pen.at(PEN.left, y), pen.run_length(), table)
+
+
 @kernel
 def recolour(id: int, olds: Bytes, news: Bytes) -> bool:
     """With no `olds`, they count up from 0."""
@@ -108,8 +115,50 @@ def recolour(id: int, olds: Bytes, news: Bytes) -> bool:
             table[i] = i
         for i in range(len(news)):
             table[olds[i] if len(olds) else i] = news[i]
+        _recolour_box(table)
+    return False
+
+
+@routine
+def _mark_run(pixels: Ptr8, count: int, table: Ptr8) -> None:
+    end = pixels + count
+    for _ in range(count % 4):
+        table[pixels[0]] = 1
+        pixels += 1
+    while pixels != end:
+        for i in unrolled(4):
+            table[pixels[i]] = 1
+        pixels = opaque(pixels + 4)
+
+
+@inline
+def _towards(value: int, goal: int, share: int) -> int:
+    return value + ((goal - value) * share >> 8)
+
+
+@kernel
+def brighten(id: int, goal: int, share: int) -> bool:
+    """Move each colour share / 256 of the way to a grey. Only the indexes in use are searched for."""
+    canvas, table = store.find(id), Ptr8(SPARE)
+    if pen.aim(canvas, 0, 0, canvas.width, canvas.height):
+        if pen.open_box(canvas):
+            return True
+        for index in range(256):
+            table[index] = 0
         for y in range(PEN.top, PEN.top + pen.runs()):
-            _recolour_run(pen.at(PEN.left, y), pen.run_length(), table)
+            _mark_run(pen.at(PEN.left, y), pen.run_length(), table)
+        table[0] = 0
+        for index in range(1, 256):
+            if table[index]:
+                colour = palettes.colour(index)
+                red, green = (
+                    _towards(colour >> 8 & 0xF8, goal, share),
+                    _towards(colour >> 3 & 0xFC, goal, share),
+                )
+                table[index] = palettes.nearest(
+                    palettes.rgb565(red, green, _towards(colour << 3 & 0xF8, goal, share))
+                )
+        _recolour_box(table)
     return False
 
 

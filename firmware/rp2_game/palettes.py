@@ -188,6 +188,8 @@ def nearest(wanted: int) -> int:
     for index in range(1, 256):
         other = COLOURS.active.colours[index]
         red = ((other >> 11) - (wanted >> 11)) * 2
+        if red * red >= least:  # true of most, which halves the time
+            continue
         green = (other >> 5 & 63) - (wanted >> 5 & 63)
         blue = ((other & 31) - (wanted & 31)) * 2
         distance = red * red + green * green + blue * blue

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from canvas import Bitmap
     from scene import Modification
 
-_READ_BYTES = 1024  # at a time, to spare the heap
-
 
 def _size(bitmap: "Any") -> tuple[int, int]:
     return gfx.size(getattr(bitmap, "id", bitmap))
@@ -92,25 +90,7 @@ def recolour(bitmap: "Bitmap", changes: "dict[int, int] | Sequence[int] | int") 
 
 def brighten(bitmap: "Bitmap", amount: float) -> Canvas:
     """Towards white, up to 1, or towards black, down to -1, in the active palette's nearest colours."""
-    if not -1 <= amount <= 1:
-        raise ValueError(f"the amount must be from -1 to 1, not {amount}")
-    goal, share = 255 if amount > 0 else 0, round(abs(amount) * 256)
-
-    def paint(made: Canvas) -> None:
-        used: set[int] = set()
-        rows = 1 + _READ_BYTES // made.width
-        for y in range(0, made.height, rows):
-            used.update(made.read(0, y, None, min(rows, made.height - y)))
-        used.discard(0)
-        table, color_get, nearest = bytearray(256), gfx.color_get, gfx.nearest
-        for index in used:
-            r, g, b = color_get(index)
-            table[index] = nearest(
-                r + ((goal - r) * share >> 8), g + ((goal - g) * share >> 8), b + ((goal - b) * share >> 8)
-            )
-        made.recolour(table)
-
-    return copy(bitmap).painted(paint) if share else copy(bitmap)
+    return copy(bitmap).painted(lambda made: made.brighten(amount))
 
 
 def mask(bitmap: "Bitmap", stencil: "Bitmap", x: int = 0, y: int = 0) -> Canvas:
