@@ -300,3 +300,53 @@ def test_an_index_out_of_range_is_refused_and_leaves_no_canvas(game):
     for modification in (game.modify.recolour, game.modify.outline):
         with pytest.raises(ValueError, match="from 0 to 255, not 256"):
             modification(game.gfx.id("game/dot"), 256)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_scroll_box_repeats_its_sprites_as_if_each_painted_itself(game, seed):
+    class Slow(game.Sprite):
+        def paint(self, x, y):
+            super().paint(x, y)
+
+    def pictures(kind):
+        rng = random.Random(seed)
+        parts = [
+            kind(rng.choice(["game/hero", "game/dot"]), rng.randrange(-9, 40), rng.randrange(-5, 25), n % 3)
+            for n in range(9)
+        ]
+        box = game.stage.add(game.ScrollBox(40, 25, parts, 3, 4, wrap_x=rng.choice([0, 23, 40]), wrap_y=25))
+        for step in range(8):
+            part = rng.choice(parts)
+            part.flags, part.x = rng.randrange(4), rng.randrange(-9, 40) + (0.5 if step == 5 else 0)
+            if step == 2:
+                part.undraw()
+            box.scroll(rng.randrange(30), rng.randrange(30))
+            yield game.look().tolist()
+        box.undraw()
+
+    quick = list(pictures(game.Sprite))
+    assert quick == list(pictures(Slow)) and np.any(quick)
+
+
+@pytest.mark.parametrize("offset", [2, 1.75])
+def test_an_attached_sprite_shows_while_its_actor_is_active(game, offset):
+    phy = game.firmware("phy")
+    actor = phy.Actor(None, 10, 5)
+    game.stage.add(game.Sprite("game/hero")).attach(actor, offset, 1)
+    assert game.look(7, 7).tolist() == at(HERO, 12, 6)
+    actor.active = False
+    assert not game.look().any()
+    actor.remove()
+    phy.step()
+    newcomer = phy.Actor(None, 10, 5)
+    assert not game.look().any()
+    newcomer.remove()
+
+
+def test_brightening_a_canvas_keeps_to_its_clip(game):
+    with game.Canvas(9, 3) as sheet:
+        sheet.fill(5)
+        sheet.clip(2, 1, 6, 1)
+        sheet.brighten(1)
+        white = game.gfx.nearest(255, 255, 255)
+        assert list(sheet.read()) == [5] * 11 + [white] * 6 + [5] * 10 and white != 5

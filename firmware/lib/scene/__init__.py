@@ -1,6 +1,7 @@
 """Objects that draw themselves. Each kind has a module of its own, to spare the heap. See docs/scene.md."""
 
 import gfx
+from _scene import follow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,10 +25,11 @@ class Renderable:
     _freed = False
     _actor: "Actor | None" = None
     _plain = False  # what `_is_plain` would say
+    _follows = False  # and what it would say but for the actor
 
     def __init__(self, x: float = 0, y: float = 0, layer: float = 0) -> None:
         self.x, self.y, self.layer = x, y, layer
-        self.drawn = True  # read in every frame, and slower to find in the class
+        self.drawn, self._plain = True, False  # read in every frame, and slower to find in the class
 
     def _is_plain(self) -> bool:
         """Whether a composite can paint and measure it by its `id` and `flags`, which spares a call."""
@@ -69,8 +71,9 @@ class Renderable:
 
         if not isinstance(actor, phy.Actor):
             raise TypeError("attach() takes a phy.Actor, not " + type(actor).__name__)
-        self._actor, self._locate = actor, phy.sprite
-        self._plain = False
+        self._actor, self._locate = None, phy.sprite
+        self._follows = self._is_plain() and type(self).draw is Renderable.draw
+        self._actor, self._plain = actor, False
         self.move_to(x, y)
         return self
 
@@ -83,9 +86,9 @@ class Renderable:
 
     def copy(self) -> "Self":
         """One like it, which can be changed, modified and freed by itself."""
-        twin = object.__new__(type(self))
+        twin, assign = object.__new__(type(self)), setattr
         for name, value in self.__dict__.items():
-            setattr(twin, name, value)
+            assign(twin, name, value)
         return twin
 
     def modify(self, *modifications: "Modification") -> "Self":
@@ -129,8 +132,8 @@ class Composite(Group):
         self, parts: "Iterable[Renderable]" = (), x: float = 0, y: float = 0, layer: float = 0
     ) -> None:
         super().__init__(x, y, layer)
-        self.parts = []
-        self._ids: set[int] = set()  # of the parts
+        self.parts, self._actor = [], None  # like `drawn`
+        self._ids: set[int] | None = None  # of the parts, from the first `add` on
         for part in parts:
             self.add(part)
 
@@ -139,6 +142,8 @@ class Composite(Group):
             raise TypeError("a part must be a scene.Renderable, not " + type(part).__name__)
         if part._freed:
             raise part._used_after_free()
+        if self._ids is None:
+            self._ids = set(map(id, self.parts))
         if id(part) in self._ids:
             self._take_out(part)
         self._ids.add(id(part))
@@ -148,7 +153,7 @@ class Composite(Group):
 
     def copy(self) -> "Self":
         twin = super().copy()
-        twin._ids = set(map(id, twin.parts))
+        twin._ids = None
         return twin
 
     def _take_out(self, part: Renderable) -> None:
@@ -174,7 +179,7 @@ class Composite(Group):
             if part.drawn:
                 parts[count] = part
                 count += 1
-            else:
+            elif self._ids:
                 self._ids.discard(id(part))
         del parts[count:]
 
@@ -186,9 +191,9 @@ class Composite(Group):
                 has_gaps = True
             elif part._plain:
                 sprite(part.id, part.x + x, part.y + y, part.flags)
-            elif part._actor is None:  # one call less, and the board's stack is shallow
+            elif (actor := part._actor) is None:  # one call less, and the board's stack is shallow
                 part.paint(part.x + x, part.y + y)
-            else:
+            elif not part._follows or actor._gone or follow(actor._at, part.id, part.x, part.y, part.flags):
                 part.draw()
         if has_gaps:
             self._drop_undrawn()

@@ -2,6 +2,7 @@
 
 import gfx
 import phy
+from _scene import active_image
 from scene import Renderable
 from scene.switch import OneOf
 
@@ -30,6 +31,7 @@ class Animation(Renderable):
     ) -> None:
         super().__init__(x, y, layer)
         self._animation = phy.animation(animation) if isinstance(animation, str) else animation
+        self.flags, self._modifications, self._actor = self.flags, (), None  # like `drawn`
         self._modified: dict[int, Canvas] = {}
         self._start()
 
@@ -52,7 +54,10 @@ class Animation(Renderable):
         self.actor().play(self._animation, True)
 
     def _image(self) -> "Any":
-        image: Any = self.actor().image
+        clock = self._clock
+        image: Any = -1 if clock._gone else active_image(clock._at)  # its properties take five times as long
+        if image < 0:
+            image = self.actor().image
         if not self._modifications:
             return image
         if image not in self._modified:

@@ -1,11 +1,13 @@
 """ScrollBox: a window onto parts that slide behind it."""
 
+import _scene
 import gfx
 from scene import Composite, Renderable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
 
 class ScrollBox(Composite):
@@ -13,6 +15,7 @@ class ScrollBox(Composite):
 
     scroll_x: float = 0
     scroll_y: float = 0
+    _odd_one: "Any" = None  # the part that last could not be noted: it is asked first
     # The window of the box that is being painted.
     _left: float = -9999
     _top: float = -9999
@@ -54,18 +57,41 @@ class ScrollBox(Composite):
     def _sort(self) -> None:
         """`paint` has done it, once for all the repeats."""
 
+    def _note_sprites(self) -> bool:
+        """If the parts are all sprites at whole pixels, a kernel can measure and repeat them."""
+        note, odd = _scene.note, self._odd_one
+        _scene.forget()
+        if len(self.parts) > _scene.MOST_NOTES:
+            return False
+        if odd is not None and odd.drawn and (not odd._plain or note(odd.id, odd.x, odd.y, odd.flags)):
+            return False
+        _scene.forget()
+        for part in self.parts:
+            if not (part.drawn and part._plain) or note(part.id, part.x, part.y, part.flags):
+                self._odd_one = part
+                return False
+        return True
+
     def paint(self, x: float, y: float) -> None:
         x, y = round(x), round(y)
         left, top, right, bottom = ScrollBox._left, ScrollBox._top, ScrollBox._right, ScrollBox._bottom
         _window(max(x, left), max(y, top), min(x + self.width, right), min(y + self.height, bottom))
         try:
             super()._sort()
-            near_x, near_y, far_x, far_y = self._reach() if self.wrap_x or self.wrap_y else (0, 0, 0, 0)
+            reach: tuple[float, ...] = (0, 0, 0, 0)
+            is_noted = False
+            if self.wrap_x or self.wrap_y:
+                is_noted, side = self._note_sprites(), _scene.reach
+                reach = (side(0), side(1), side(2), side(3)) if is_noted else self._reach()
+            near_x, near_y, far_x, far_y = reach
             first_x, end_x = _repeats(self.scroll_x, self.wrap_x, self.width, near_x, far_x)
             first_y, end_y = _repeats(self.scroll_y, self.wrap_y, self.height, near_y, far_y)
             for down in range(first_y, end_y, self.wrap_y or 1):
                 for across in range(first_x, end_x, self.wrap_x or 1):
-                    super().paint(x + across, y + down)
+                    if is_noted:
+                        _scene.repeat(x + across, y + down)
+                    else:
+                        super().paint(x + across, y + down)
         finally:
             _window(left, top, right, bottom)
 

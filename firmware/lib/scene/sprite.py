@@ -58,8 +58,10 @@ class Sprite(Renderable):
 
     def copy(self) -> "Self":
         twin = super().copy()
+        if self._own is None:
+            return twin
         twin._own = None
-        return twin.own(canvas.copy(self._own)) if self._own else twin
+        return twin.own(canvas.copy(self._own))
 
     def modify(self, *modifications: "Modification") -> "Self":
         from scene.modify import chain
@@ -67,5 +69,8 @@ class Sprite(Renderable):
         return self if self.id is None else self.own(chain(self.id, *modifications))
 
     def free(self) -> None:
-        self.show(None)
+        if self._own is None:  # a third quicker
+            self.id, self._plain = None, False
+        else:
+            self.show(None)
         super().free()

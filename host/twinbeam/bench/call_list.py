@@ -180,6 +180,7 @@ made = canvas.Canvas(1, 1)
         *_plain("sheet.polygon(((0, 0), (w, 20), (w // 2, h)), 5, True)", "sheet.polygon(star, 5, True)"),
         *_plain("sheet.text(0, 0, words, 6)", "font.width(words)", "canvas.font()"),
         *_plain("sheet.noise((1, 2, 3))", "sheet.recolour({1: 2})", "back.bounds()"),
+        Call("sheet.brighten(0.5)", "sheet.noise(range(1, 17))", note="16 indexes"),
         Call("sheet.read()", "pixels = None; gc.collect()"),
         Call("sheet.write(pixels)", "pixels = pixels or back.read()"),
         *(Call(f"sheet.{call}", scribble) for call in ("erase()", "restore(back)", "dirty()", "clean()")),
@@ -230,6 +231,7 @@ gfx.load(disc)
         _once("box = ScrollBox(300, 200, made, vx=1, wrap_x=300)", "stage = made = None; made = parts()"),
         *_plain("box.scroll(9, 0)", "box.update()"),
         Call("box.draw()", _FLIP, repeats=2),
+        Call("box.draw()", _FLIP, repeats=2, note="once sorted"),
     ]
     return Suite(f"scene, {count} parts", setup, calls)
 

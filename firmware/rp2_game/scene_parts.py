@@ -1,0 +1,81 @@
+"""What `scene` does for each of many parts: follow an actor, and repeat a scroll box's sprites."""
+
+from common.bitmap import FLIP_H, FLIP_V
+from kernel import I16, I32, U8, Array, Record, address, array, below, kernel, routine
+from rp2_game import animator, display_list, library
+from rp2_game.bodies import ACTIVE, Body
+from rp2_game.checks import decline
+from rp2_game.scratch import SCRATCH
+
+MOST_NOTES = 200  # as many as the scratch holds
+_FAR = 1 << 15
+
+
+class Notes(Record):
+    count: I32
+    reach: Array[I32] = array(4)
+    ids: Array[I32] = array(MOST_NOTES)
+    xs: Array[I16] = array(MOST_NOTES)
+    ys: Array[I16] = array(MOST_NOTES)
+    flags: Array[U8] = array(MOST_NOTES)
+
+
+NOTES = Notes(address(SCRATCH))
+
+
+@kernel
+def forget() -> None:
+    NOTES.count = 0
+    for side in range(4):
+        NOTES.reach[side] = 0
+
+
+@kernel(otherwise=decline)
+def note(id: int, x: int, y: int, flags: int) -> bool:
+    """Keep a sprite for `repeat`, until the next call of a kernel that uses the scratch. True declines it."""
+    count, both = (
+        NOTES.count,
+        library.bitmap_size(id) if library.is_bitmap(id) else display_list.canvas_size(id),
+    )
+    if count == MOST_NOTES or not both or not below(x + _FAR | y + _FAR, 2 * _FAR):
+        return True
+    NOTES.count = count + 1
+    NOTES.ids[count], NOTES.xs[count], NOTES.ys[count] = id, x, y
+    NOTES.flags[count] = flags & (FLIP_H | FLIP_V)
+    NOTES.reach[0], NOTES.reach[2] = min(NOTES.reach[0], x), max(NOTES.reach[2], x + (both >> 16))
+    NOTES.reach[1], NOTES.reach[3] = min(NOTES.reach[1], y), max(NOTES.reach[3], y + (both & 0xFFFF))
+    return False
+
+
+@kernel
+def reach(side: int) -> int:
+    """The left, top, right or bottom of the noted sprites and the origin."""
+    return NOTES.reach[side]
+
+
+@kernel
+def repeat(x: int, y: int) -> None:
+    for at in range(NOTES.count):
+        display_list.sprite(NOTES.ids[at], NOTES.xs[at] + x, NOTES.ys[at] + y, NOTES.flags[at])
+
+
+# These take the address of an actor's body.
+
+
+@kernel
+def active_image(at: int) -> int:
+    """-1 if it has none, or is not active."""
+    return Body(at).image if Body(at).flags & ACTIVE else -1
+
+
+@routine
+def _follow(at: int, id: int, x: int, y: int, flags: int) -> None:
+    if Body(at).flags & ACTIVE:
+        display_list.sprite(id, animator.image_x(at) + x, animator.image_y(at) + y, flags)
+
+
+@kernel(otherwise=decline)
+def follow(at: int, id: int, x: int, y: int, flags: int) -> bool:
+    """Draw a sprite that far from the corner of its image, if it is active. True declines the call."""
+    _follow(at, id, x, y, flags)
+    return False
