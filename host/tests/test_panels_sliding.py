@@ -85,7 +85,7 @@ def test_sliding_equals_composing_anew(console, monkeypatch, seed):
     slide = stage.slide
     monkeypatch.setattr(stage, "slide", lambda *arguments: slides.append(slide(*arguments)) or slides[-1])
     slid = pictures(console, data, buttons)
-    monkeypatch.setattr(stage, "slide", lambda *arguments: False)
+    monkeypatch.setattr(stage, "is_unchanged", lambda *arguments: False)
     assert slid == pictures(console, data, buttons)
     assert sum(slides) > 10 and len(set(slid)) > 30
 

@@ -195,7 +195,7 @@ class Comic:
         if scroll != self._scroll or timed != stage.timed:
             self._scroll, stage.timed, self._moved = scroll, timed, True
             if not stage.holds(scroll):
-                self._dirty = True
+                self._has_cues = True  # other panels may be in view
         elif not (self._dirty or self._is_stale()):
             return
         if not (self._has_cues or self._dirty) and Settings.idleSkip:
@@ -234,8 +234,9 @@ class Comic:
 
     def _compose(self) -> None:
         stage = self._stage
-        if self._dirty or not stage.slide(self._scroll, self._frame):
-            picture = stage.compose(self._scroll, self._frame)
+        reuse = not self._dirty and stage.is_unchanged()
+        if not (reuse and stage.slide(self._scroll, self._frame)):
+            picture = stage.compose(self._scroll, self._frame, True, reuse)
             if self._menu is not None:
                 self._menu.compose(picture)
             self.screen.offer()

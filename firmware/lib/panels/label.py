@@ -47,7 +47,7 @@ class Label:
 
     def draw(self, picture: "Picture", x: int, y: int, align: int, height: int) -> None:
         """Only the lines that fit in `height`, though always the first."""
-        self.drawn, step, number = self.seen, self.font.height, 0
+        step, number = self.font.height, 0
         picture.begin_label(self)
         for width in self._widths:
             line = self._canvases[number]

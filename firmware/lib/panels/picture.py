@@ -32,15 +32,20 @@ class Picture:
         self.is_restless = False  # whether a callback runs in every frame
         self.is_exact = False  # whether each colour got an index of its own
         self.colours: set[int] = set()
+        # By a panel's index: where its steps start and stop, its own `first` and `end`, and its colours.
+        self._panels: dict[int, tuple[int, int, int, int, set[int]]] = {}
         # These three start with a step's place in the script.
         self._labels: list[tuple[int, Label]] = []
         self._movers: list[tuple[int, Any, Any]] = []
         self._callbacks: list[tuple[int, Any, Table, int, int]] = []
 
+    def _grow(self) -> None:
+        self.script.extend(array("i", bytes(4 * STEP_WORDS * _GROWTH)))
+
     def add(self, head: int, a: int, b: int, c: int, d: int) -> None:
         script, at = self.script, self.length
         if at == len(script):
-            script.extend(array("i", bytes(4 * STEP_WORDS * _GROWTH)))
+            self._grow()
         script[at] = head
         script[at + 1] = a
         script[at + 2] = b
@@ -67,8 +72,8 @@ class Picture:
 
     def callback(self, function: "Callable[..., object]", panel: "Table", first: int, whole: int) -> None:
         """The panel's `pct` goes from 0 at the position `first` to 1 at `whole` past it."""
-        self.add(_panels.PAUSE, 0, 0, 0, 0)
         self._callbacks.append((self.length, function, panel, first, whole))
+        self.add(_panels.PAUSE, 0, 0, 0, 0)
 
     def changes_at(self, position: int) -> None:
         """The script for this position and those after is not that for those before."""
@@ -77,6 +82,42 @@ class Picture:
                 self.end = position
         elif position > self.first:
             self.first = position
+
+    def begin_panel(self) -> "tuple[int, int, int, set[int]]":
+        """Returns what `end_panel` needs. Until then, `first`, `end` and `colours` are the panel's own."""
+        before = self.length, self.first, self.end, self.colours
+        self.first, self.end, self.colours = 0, FOR_EVER, set()
+        return before
+
+    def end_panel(self, index: int, before: "tuple[int, int, int, set[int]]") -> None:
+        start, first, end, colours = before
+        self._panels[index] = start, self.length, self.first, self.end, self.colours
+        colours.update(self.colours)
+        self.colours = colours
+        self.changes_at(first)
+        self.changes_at(end)
+
+    def copy_panel(self, old: "Picture", index: int) -> bool:
+        """Take a panel's steps from another picture, if it has them and they still hold."""
+        start, stop, first, end, colours = old._panels.get(index) or (0, 0, 0, 0, self.colours)
+        if not first <= self.position < end:
+            return False
+        shift = self.length - start
+        self.length = stop + shift
+        while self.length > len(self.script):
+            self._grow()
+        memoryview(self.script)[start + shift : self.length] = memoryview(old.script)[start:stop]
+        self.first, self.end, self.colours = first, end, colours
+        self.palette, self.background = self.palette or old.palette, self.background or old.background
+        _take(self._labels, old._labels, start, stop, shift)
+        _take(self._movers, old._movers, start, stop, shift)
+        _take(self._callbacks, old._callbacks, start, stop, shift)
+        return True
+
+    def keep_labels(self, number: int) -> None:
+        """Tell them that they are in the picture of this number."""
+        for _, label in self._labels:
+            label.seen = label.drawn = number
 
     def move(self, scroll: int, position: int, frame: int) -> None:
         self.scroll, self.position, self.frame = scroll, position, frame
@@ -117,8 +158,15 @@ class Picture:
 
     def play(self) -> None:
         done = 0
-        for end, function, panel, first, whole in self._callbacks:
+        for at, function, panel, first, whole in self._callbacks:
+            end = at + STEP_WORDS
             walk(self.script, done, end, self.scroll, 0, _panels.DRAW)
             function(panel, _panels.origin(0), _panels.origin(1), (self.position - first) / whole)
             done = end
         walk(self.script, done, self.length, self.scroll, 0, _panels.DRAW)
+
+
+def _take(entries: "list[Any]", old: "list[Any]", start: int, stop: int, shift: int) -> None:
+    for entry in old:
+        if start <= entry[0] < stop:
+            entries.append((entry[0] + shift,) + entry[1:])

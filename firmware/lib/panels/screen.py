@@ -134,8 +134,6 @@ class Screen:
     def slide(self, scroll: int, position: int, frame: int) -> bool:
         """Move the picture that shows, unless what it would then need is not in the pool yet."""
         picture = self.shown
-        if not picture.is_exact:  # an index may be free by now
-            return False
         old_scroll, old_position, old_frame = picture.scroll, picture.position, picture.frame
         picture.move(scroll, position, frame)
         if picture.load():
@@ -147,6 +145,7 @@ class Screen:
     def offer(self) -> bool:
         """Show the picture that was begun, unless it is worth waiting for."""
         picture = self.next
+        picture.keep_labels(self.inks.picture)
         if not picture.load():
             self._waited += 1
             if self._is_new and self._waited == _HOLD:

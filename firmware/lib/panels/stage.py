@@ -66,14 +66,21 @@ class Stage:
         picture = self._screen.shown
         return picture.first <= (scroll if self.timed < 0 else self.timed) < picture.end
 
-    def slide(self, scroll: int, frame: int) -> bool:
-        """Show the last picture at a scroll for which it `holds`, unless callbacks have changed it."""
-        if (self._screen.shown.is_restless or not Settings.idleSkip) and self._watch.has_seen_change():
+    def is_unchanged(self) -> bool:
+        """Whether composing the last picture again would give the same script."""
+        picture = self._screen.shown
+        if not picture.is_exact:  # an index may be free by now
             return False
-        return self._screen.slide(scroll, scroll if self.timed < 0 else self.timed, frame)
+        return not ((picture.is_restless or not Settings.idleSkip) and self._watch.has_seen_change())
 
-    def compose(self, scroll: int, frame: int, shown: bool = True) -> "Picture":
-        """A picture that is not to be `shown` has only its images."""
+    def slide(self, scroll: int, frame: int) -> bool:
+        """Show the last picture at this scroll, if it `holds`."""
+        return self.holds(scroll) and self._screen.slide(
+            scroll, scroll if self.timed < 0 else self.timed, frame
+        )
+
+    def compose(self, scroll: int, frame: int, shown: bool = True, reuse: bool = False) -> "Picture":
+        """A picture not to be `shown` has only its images. With `reuse` it takes panels from the last."""
         layout, screen = self.layout, self._screen
         picture = self._picture = screen.begin()
         picture.position, picture.frame = scroll if self.timed < 0 else self.timed, frame
@@ -92,7 +99,12 @@ class Stage:
             picture.changes_at(end)
             self._fill_gap(covered, end if panel.get("effect") else start)
             self._index = index
-            self._panel(panel, start, end - start)
+            before = picture.begin_panel()
+            if not (reuse and picture.copy_panel(screen.shown, index)):
+                self._panel(panel, start, end - start)
+            picture.end_panel(index, before)
+            if panel.get("renderFunction") or panel.get("updateFunction"):
+                picture.is_restless = True
             covered = end
         end = layout.starts[in_view.stop] if in_view.stop < layout.count else layout.last_scroll + layout.view
         picture.changes_at(end - layout.view + 1)
@@ -131,10 +143,7 @@ class Stage:
             place += 1
         if not self._shown:
             return
-        render = panel.get("renderFunction")
-        if render or panel.get("updateFunction"):
-            picture.is_restless = True
-        if render:
+        if render := panel.get("renderFunction"):
             done, whole = self._progress()
             picture.callback(render, panel, picture.position - done, whole)
         if Settings.borderWidth > 0 and not panel.get("borderless"):
