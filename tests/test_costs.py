@@ -95,10 +95,11 @@ def cases():
 DRAW = """
 for line, copies, kind, what, x, flags in calls:
     gfx.clip(0, line, 640, 8)
+    y = line + 8 - reach
     for _ in range(copies):
-        if kind == 0: gfx.sprite(what, x, line, flags)
-        if kind == 1: gfx.rect(x, line, what, 8, 9)
-        if kind == 2: gfx.print(x, line, "~", what)
+        if kind == 0: gfx.sprite(what, x, y, flags)
+        if kind == 1: gfx.rect(x, y, what, 8, 9)
+        if kind == 2: gfx.print(x, y, "~", what)
 """
 
 
@@ -117,10 +118,11 @@ def lose_lines(studio, lines, last_lost=b"\xff" * BAND_LINES):
         studio.game.write(shown + table.load("kernel").offset(record, field), data * costs.BANDS)
 
 
-def measure(studio):
+def measure(studio, reach):
     """Each case alone in a band, while core 0 keeps the bus busy: (name, rows drawn, cycles, entry).
 
-    It draws all its rows, then only the last; any other choice of rows lies between those two.
+    It lies in the band's last `reach` lines, and draws all its rows there, then only the last;
+    any other choice of rows lies between those two.
     """
     pending = list(cases())
     while pending:
@@ -129,19 +131,22 @@ def measure(studio):
             (FIRST_LINE + n * BAND_LINES, max(1, min(COPIES, 6000 // costs.row_cost(*entry))), *call)
             for n, (_, call, _, entry) in enumerate(batch)
         ]
-        studio.game.exec(f"import json; calls = json.loads('{json.dumps(calls)}')")
+        studio.game.exec(f"import json; reach, calls = {reach}, json.loads('{json.dumps(calls)}')")
         assert studio.show(DRAW) == {"missing": 0, "dropped": 0, "overflow": 0}
         studio.game.serial.start(BUSY_CORE_0)
         for lost in (0, costs.ALL_LINES >> 1):
             lose_lines(studio, lost)
             spent = studio.band_cycles(DRAW_ENTRY, FIRST_LINE, len(batch) * BAND_LINES)
             for (name, _, rows, entry), (_, copies, *_), cycles in zip(batch, calls, spent, strict=True):
-                yield name, max(0, rows - lost.bit_count()), cycles // copies + CALL, entry
+                kept = max(0, min(rows, reach) - (lost >> BAND_LINES - reach).bit_count())
+                yield name, kept, cycles // copies + CALL, entry
 
 
-def test_no_entry_costs_more_than_the_table_says(studio):
-    for name, rows, spent, entry in measure(studio):
-        allowed = costs.band_setup(*entry[:2]) + rows * costs.row_cost(*entry) if rows else costs.BAND_SKIP
+@pytest.mark.parametrize("reach", [BAND_LINES, 1])
+def test_no_entry_costs_more_than_the_table_says(studio, reach):
+    for name, rows, spent, entry in measure(studio, reach):
+        setup = costs.band_setup(*entry[:2]) - (BAND_LINES - reach) * costs.row_step(*entry[:2])
+        allowed = setup + rows * costs.row_cost(*entry) if rows else costs.BAND_SKIP
         if rows == BAND_LINES and not entry[0] & bitmap.CLIPPED and (form := FORMS.get(name.split()[0])):
             allowed -= form.spared
         assert (60 if rows else 0) < spent <= allowed, (name, rows)

@@ -46,17 +46,35 @@ def _strips(shown: int) -> int:
     return (shown + KEYED_STRIP - 1) // KEYED_STRIP
 
 
+@inline
+def _is_quick(style: int) -> bool:
+    return style & ~FLIP_V == RUNS << FORMAT_SHIFT or (style >> FORMAT_SHIFT == SOLID and not style & FLIP_H)
+
+
 @kernel
 def band_setup(style: int, shown: int) -> int:
     """An entry `shown` pixels wide, in each band that it crosses, with the steps over lines that it loses."""
     format = style >> FORMAT_SHIFT
-    if style & ~FLIP_V == RUNS << FORMAT_SHIFT or (format == SOLID and not style & FLIP_H):
+    if _is_quick(style):
         return 192
     if format == KEYED:
         return 152 + _strips(shown) * 128
     if format == GLYPH:
         return 136 + (shown + 7) // 8 * 128
     return 344
+
+
+@kernel
+def row_step(style: int, shown: int) -> int:
+    """The part of `band_setup` that it saves for each of the band's lines that it does not reach."""
+    format = style >> FORMAT_SHIFT
+    if _is_quick(style):
+        return 8
+    if format == KEYED:
+        return _strips(shown) * 10
+    if format == GLYPH:
+        return (shown + 7) // 8 * 12
+    return 23
 
 
 @kernel

@@ -61,7 +61,9 @@ def _drop_lines(list: DisplayList, number: int, covered: int) -> None:
     lost, cost = covered & band.crowded, IN_HAND.cost
     if not lost:
         return
-    skipped = IN_HAND.setup - _SKIP if lost == covered else 0
+    skipped = 0
+    if lost == covered:
+        cost, skipped = cost + IN_HAND.step, IN_HAND.setup - IN_HAND.step - _SKIP
     for i in unrolled(BAND_LINES):
         lines.excess[i] -= cost + skipped if lost & 1 << i else skipped
     BUILDER.dropped += _count(lost)
@@ -82,10 +84,11 @@ def _drop_bands(list: DisplayList, band: Band, end: Band) -> None:
         if band.crowded == ALL_LINES:
             slack -= skipped
         band.spared -= spared
-        band.passed += 1
         if usually(slack > 0):
             band.slack = slack
+            band.passed += 1
         else:
+            BUILDER.dropped += _count(band.crowded)  # not by `passed`, which has no room for a 256th entry
             _review(list, (address(band) - address(STATE)) // size(Band), band.first_slack - slack)
         band = opaque(band + 1)
 

@@ -1,7 +1,7 @@
 """What the display list would cost core 1, line by line, by the table of costs."""
 
 from common.bitmap import CLIPPED, FORMAT_SHIFT, PAIRS, RECTANGLE, RUNS
-from common.costs import BAND_LINES, BAND_SCAN, BANDS, GLYPH, LINE_BUDGET, band_setup, row_cost
+from common.costs import BAND_LINES, BAND_SCAN, BANDS, GLYPH, LINE_BUDGET, band_setup, row_cost, row_step
 from common.limits import HEIGHT
 from kernel import I32, U8, U16, Array, Record, address, array, inline, routine, size
 from rp2_game import library
@@ -28,6 +28,7 @@ class InHand(Record):
     index: I32
     cost: I32  # on each line that it keeps
     setup: I32  # on each line of a band that it crosses
+    step: I32  # the part of that which only its own lines pay
     spared: I32  # in a band that it has whole, in SPARED_UNITs
     crowded_bands: I32
 
@@ -49,6 +50,7 @@ def price(entry: Entry, index: int) -> None:
     IN_HAND.index, IN_HAND.spared = index, spared
     IN_HAND.cost = row_cost(style, shown, runs, flats, pixels)
     IN_HAND.setup = band_setup(style, shown) // BAND_LINES
+    IN_HAND.step = row_step(style, shown)
 
 
 @inline
@@ -68,8 +70,9 @@ def measure(list: DisplayList) -> bool:
     for index in range(BUILDER.count):
         entry = list.entries[index]
         price(entry, index)
-        _charge(entry.top, entry.bottom, IN_HAND.cost)
-        _charge(entry.top & -BAND_LINES, entry.bottom + BAND_LINES - 1 & -BAND_LINES, IN_HAND.setup)
+        _charge(entry.top, entry.bottom, IN_HAND.cost + IN_HAND.step)
+        shared = IN_HAND.setup - IN_HAND.step
+        _charge(entry.top & -BAND_LINES, entry.bottom + BAND_LINES - 1 & -BAND_LINES, shared)
         first, end = (entry.top + BAND_LINES - 1) // BAND_LINES, entry.bottom // BAND_LINES
         if IN_HAND.spared and first < end:
             STATE.of[first].spared += IN_HAND.spared

@@ -161,21 +161,21 @@ def lines_kept(entries):
         [(top <= np.arange(480)) & (np.arange(480) < top + height) for top, height, *_ in entries]
     )
     line_costs = np.array([costs.row_cost(*entry) for _, _, entry, _ in entries])
-    setups = np.array([costs.band_setup(*entry[:2]) // 8 for _, _, entry, _ in entries])
+    steps = np.array([costs.row_step(*entry[:2]) for _, _, entry, _ in entries])
+    setups = np.array([costs.band_setup(*entry[:2]) // 8 for _, _, entry, _ in entries]) - steps
     spared = np.array([cycles for *_, cycles in entries])
 
     def bands(lines, how=np.any):
         return how(lines.reshape(*lines.shape[:-1], -1, 8), axis=-1).repeat(8, axis=-1)
 
-    excess = (
-        len(entries) * costs.BAND_SCAN // 8 + line_costs @ kept + setups @ bands(kept) - costs.LINE_BUDGET
-    )
+    budget = costs.LINE_BUDGET - len(entries) * costs.BAND_SCAN // 8
+    excess = (line_costs + steps) @ kept + setups @ bands(kept) - budget
     crowded = np.ones(480, bool)
-    for lines, cost, setup in zip(kept, line_costs, setups, strict=True):
+    for lines, cost, step, setup in zip(kept, line_costs, steps, setups, strict=True):
         crowded &= (excess > 0) & (bands(excess, np.sum) > spared @ bands(kept, np.all))
-        lost, crossed = lines & crowded, bands(lines)
+        lost, own = lines & crowded, lines.copy()
         lines &= ~lost
-        excess -= lost * cost + (crossed & ~bands(lines)) * (setup - costs.BAND_SKIP // 8)
+        excess -= lost * cost + (bands(own) & ~bands(lines)) * (own * step + setup - costs.BAND_SKIP // 8)
     return kept
 
 
@@ -229,6 +229,32 @@ def test_forty_flipped_squares_share_their_lines(tmp_path):
             gfx.sprite(128, n * 16 - 5, 100, gfx.FLIP_H)
         gfx.flip()
         assert gfx.stats()["dropped"] == 0
+
+
+@pytest.mark.parametrize("top", range(8))
+def test_full_rows_of_large_text_show_whole_at_any_line(gfx, top):
+    for row in range(6):
+        gfx.print(0, top + 16 * row, "W" * 40, 2)
+    gfx.flip()
+    assert gfx.stats()["dropped"] == 0
+
+
+def test_two_hundred_sparks_share_a_band(gfx):
+    for n in range(200):
+        gfx.rect(3 * n, 96 + n % 8, 1, 1, 9)
+    gfx.flip()
+    assert gfx.stats()["dropped"] == 0
+
+
+def test_dropped_counts_a_band_that_the_whole_list_loses(gfx):
+    console = gfx.console
+    front = console.firmware("canvas").Canvas(640, 8)
+    front.plot(0, 0, 9)
+    for n in range(255):
+        console.gfx.rect(n, 0, 1, 8, 9)
+    console.gfx.sprite(front.id, 0, 0)
+    assert not console.flip().any()
+    assert console.gfx.stats()["dropped"] == 256 * 8
 
 
 def test_the_last_record_in_the_spare_ram_ends_inside_it(gfx):
