@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from twinbeam.bench.art import noise
+from twinbeam.bench.art import disc, noise
 from twinbeam.bench.studio import BAND_LINES, Studio
-from twinbeam.common import bitmap, clock, costs, limits
+from twinbeam.common import bitmap, clock, costs, game_image, limits
 from twinbeam.emulator.machine import GAME, declared
 from twinbeam.packer.bitmaps import dense, in_runs, plain
 
@@ -146,6 +146,8 @@ def measure(studio, reach):
 def test_no_entry_costs_more_than_the_table_says(studio, reach):
     for name, rows, spent, entry in measure(studio, reach):
         setup = costs.band_setup(*entry[:2]) - (BAND_LINES - reach) * costs.row_step(*entry[:2])
+        if rows < BAND_LINES:
+            setup += costs.few_rows(*entry[:2], *entry[4:]) * game_image.SPARED_UNIT
         allowed = setup + rows * costs.row_cost(*entry) if rows else costs.BAND_SKIP
         if rows == BAND_LINES and not entry[0] & bitmap.CLIPPED and (form := FORMS.get(name.split()[0])):
             allowed -= form.spared
@@ -184,3 +186,19 @@ for _ in range(256):
     assert counters["dropped"] > 0
     assert studio.late_lines == late
     assert watch[1].own_worst <= BAND_LINES * (clock.LINE_CYCLES - costs.LINE_INTERRUPT)
+
+
+@pytest.mark.parametrize(
+    ("pixels", "count"),
+    [(noise(8, 100), 46), (disc(128)[52:60], 32), (noise(1, 496), 70)],
+    ids=["solid", "runs", "one row"],
+)
+def test_a_crowd_on_a_grid_is_never_late_at_any_alignment(pixels, count):
+    """The banks of RAM repeat every 16 bytes. The crowds only just overflow, which leaves the least time."""
+    with Studio({"game/art": pixels}) as studio:
+        for x in range(0, 16, 2):
+            crowd = f"for i in range({count}): gfx.sprite({limits.FONT_IDS}, {x} + i % 9 * 16, 24)"
+            assert studio.show(crowd)["dropped"] > 0
+            studio.game.serial.start(BUSY_CORE_0)
+            studio.run_frames(0.3)
+            assert studio.late_lines == 0, x

@@ -1,4 +1,4 @@
-"""Upper bounds on core 1's work, in cycles with bus waits. A test on the emulated chip holds them to that.
+"""Upper bounds on core 1's work in a band, in cycles with bus waits, held to the emulated chip by a test.
 
 Packed games hold differences between row costs, as `BitmapInfo.traits`: a new table must keep those true.
 """
@@ -38,7 +38,24 @@ GLYPH = 6  # a format for this table alone: a font's bitmap drawn in an ink
 
 @inline
 def _by_dma(pixels: int) -> int:
+    """The mean over alignments: a copy runs at half speed where its reads and writes meet in a bank."""
     return pixels * 11 >> 3
+
+
+@kernel
+def keeps_alignment(stride: int) -> bool:
+    """Whether rows this far apart, upright or upside down, can meet the banks of RAM alike on every line.
+
+    The banks repeat every 16 bytes, and a band's lines lie 4 bytes more than a multiple of that apart.
+    """
+    return 3 <= stride & 7 <= 5
+
+
+@inline
+def _solid_row(shown: int, width: int) -> int:
+    if not keeps_alignment(width):
+        return 6 + _by_dma(shown)
+    return 2 + shown * 2 if width & 7 == 4 else 6 + (shown * 13 >> 3)
 
 
 @inline
@@ -62,6 +79,13 @@ def band_setup(style: int, shown: int) -> int:
     if format == GLYPH:
         return 136 + (shown + 7) // 8 * 128
     return 344
+
+
+@kernel
+def few_rows(style: int, shown: int, pixels: int = 0) -> int:
+    """In SPARED_UNITs, more for a band in which it draws too few rows for their alignments to even out."""
+    by_dma = SOLID <= style >> FORMAT_SHIFT <= RUNS and not style & FLIP_H
+    return min(shown, pixels) * 3 >> 6 if by_dma else 0
 
 
 @kernel
@@ -89,7 +113,7 @@ def row_cost(style: int, shown: int, runs: int = 0, flats: int = 0, pixels: int 
     if format == KEYED:
         return _strips(shown) * 10 + shown * 6
     if format == SOLID:
-        return 116 + shown * 3 if flipped else max(20, 6 + _by_dma(shown))
+        return 116 + shown * 3 if flipped else max(20, _solid_row(shown, pixels))
     if format == DENSE:
         return 63 + (shown * 17 >> 1)
     if not runs:

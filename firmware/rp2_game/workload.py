@@ -1,7 +1,18 @@
 """What the display list would cost core 1, line by line, by the table of costs."""
 
 from common.bitmap import CLIPPED, FORMAT_SHIFT, PAIRS, RECTANGLE, RUNS
-from common.costs import BAND_LINES, BAND_SCAN, BANDS, GLYPH, LINE_BUDGET, band_setup, row_cost, row_step
+from common.costs import (
+    BAND_LINES,
+    BAND_SCAN,
+    BANDS,
+    GLYPH,
+    LINE_BUDGET,
+    band_setup,
+    few_rows,
+    row_cost,
+    row_step,
+)
+from common.game_image import SPARED_UNIT
 from common.limits import HEIGHT
 from kernel import I32, U8, U16, Array, Record, address, array, inline, routine, size
 from rp2_game import library
@@ -40,16 +51,18 @@ IN_HAND = InHand(address(STATE) + size(Bands))
 @routine
 def price(entry: Entry, index: int) -> None:
     """Make it the entry in hand."""
-    style, shown, runs, flats, pixels, spared = entry.style, entry.right - entry.left, 0, 0, 0, 0
+    style, shown = entry.style, entry.right - entry.left
+    runs, flats, pixels, spared = 0, 0, entry.width, 0
     if RUNS <= style >> FORMAT_SHIFT <= PAIRS:
         info = library.bitmap(entry_id(index))
         runs, flats, pixels = info.runs, info.flats, info.pixels
         spared = 0 if style & CLIPPED else info.traits >> 1
     elif entry.ink and style >> FORMAT_SHIFT != RECTANGLE:
         style |= GLYPH << FORMAT_SHIFT
-    IN_HAND.index, IN_HAND.spared = index, spared
+    few = few_rows(style, shown, pixels)
+    IN_HAND.index, IN_HAND.spared = index, spared + few
     IN_HAND.cost = row_cost(style, shown, runs, flats, pixels)
-    IN_HAND.setup = band_setup(style, shown) // BAND_LINES
+    IN_HAND.setup = (band_setup(style, shown) + few * SPARED_UNIT) // BAND_LINES
     IN_HAND.step = row_step(style, shown)
 
 

@@ -162,8 +162,12 @@ def lines_kept(entries):
     )
     line_costs = np.array([costs.row_cost(*entry) for _, _, entry, _ in entries])
     steps = np.array([costs.row_step(*entry[:2]) for _, _, entry, _ in entries])
-    setups = np.array([costs.band_setup(*entry[:2]) // 8 for _, _, entry, _ in entries]) - steps
-    spared = np.array([cycles for *_, cycles in entries])
+    few = (
+        np.array([costs.few_rows(*entry[:2], *entry[4:]) for _, _, entry, _ in entries])
+        * game_image.SPARED_UNIT
+    )
+    setups = (np.array([costs.band_setup(*entry[:2]) for _, _, entry, _ in entries]) + few) // 8 - steps
+    spared = np.array([cycles for *_, cycles in entries]) + few
 
     def bands(lines, how=np.any):
         return how(lines.reshape(*lines.shape[:-1], -1, 8), axis=-1).repeat(8, axis=-1)

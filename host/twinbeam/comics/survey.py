@@ -13,7 +13,7 @@ import numpy as np
 
 from twinbeam.bundle import Bundle
 from twinbeam.comics.rehearsal import Found, Rehearsal, Table
-from twinbeam.common import bitmap, costs, limits
+from twinbeam.common import bitmap, costs, game_image, limits
 from twinbeam.packer.bitmaps import Encoded, plain
 
 _STEP = 4  # pixels, and frames
@@ -22,6 +22,8 @@ _STEPS_HELD = {"scroll": 4, "advance": 10, "auto": 10}  # those whose pictures a
 _MOST_CASES = 12
 _band_setup = functools.cache(costs.band_setup)
 _row_cost = functools.cache(costs.row_cost)
+_few_rows = functools.cache(costs.few_rows)
+_row_step = functools.cache(costs.row_step)
 
 
 def line_budget(screen_width: int) -> int:
@@ -64,7 +66,8 @@ class _Recorder:
         self._head, self._call = size(self._kernels.Trace), size(self._kernels.Call)
         self._trace = firmware("hal.heap").allocate(self._head + self._kernels.TRACED * self._call)
         self.ids: set[int] = set()
-        self.entries: list[tuple[int, int, int, int]] = []  # top, bottom, cost a band, cost a line
+        # The top, the bottom, the cost of a band, what a part of one costs more, and the cost of a line.
+        self.entries: list[tuple[int, int, int, int, int]] = []
 
     def play(self, picture: Any) -> None:
         self.ids, self.entries = set(), []
@@ -86,7 +89,10 @@ class _Recorder:
         if shown > 0 and top < bottom:
             style = form.format << bitmap.FORMAT_SHIFT | (bitmap.CLIPPED if shown < form.width else 0)
             cycles = _row_cost(style, shown, form.runs, form.flats, form.pixels)
-            self.entries.append((top, bottom, _band_setup(style, shown), cycles))
+            step = _row_step(style, shown)
+            setup = _band_setup(style, shown) - step * costs.BAND_LINES
+            few = _few_rows(style, shown, form.pixels) * game_image.SPARED_UNIT
+            self.entries.append((top, bottom, setup, few, cycles + step))
 
 
 class _Surveyor:
@@ -158,8 +164,10 @@ class _Surveyor:
 
     def _measure_lines(self, needs: Needs) -> None:
         changes, count, band = [0] * (limits.HEIGHT + 1), 0, costs.BAND_LINES
-        for top, bottom, setup, cycles in self._recorder.entries:
-            for first, end, cost in ((top, bottom, cycles), (top & -band, -(-bottom & -band), setup // band)):
+        for top, bottom, setup, few, cycles in self._recorder.entries:
+            charges = [(top, bottom, cycles), (top & -band, -(-bottom & -band), setup // band)]
+            parts = {edge & -band for edge in (top, bottom) if edge % band}
+            for first, end, cost in charges + [(part, part + band, few // band) for part in parts]:
                 changes[first] += cost
                 changes[end] -= cost
             count += 1

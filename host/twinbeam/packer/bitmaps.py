@@ -26,6 +26,8 @@ _FLAT_FOR_SPEED = 96
 _FLAT_FOR_SIZE = 12
 _FLAT_AMONG_PAIRS = 24
 
+_LONG_COPY = 48  # pixels
+
 _SMALL = limits.POOL_BYTES // limits.MAX_ENTRIES  # a full list of bitmaps this size fits the pool
 _LARGE = 4096
 _FONT_RESERVE = 4096
@@ -71,13 +73,13 @@ class Encoded:
 
 _band_setup = functools.cache(costs.band_setup)
 _row_cost = functools.cache(costs.row_cost)
+_keeps_alignment = functools.cache(costs.keeps_alignment)
 
 
 def plain(pixels: Pixels, keyed: bool = False) -> Encoded:
     height, width = pixels.shape
-    return Encoded(
-        bitmap.KEYED if keyed or not pixels.all() else bitmap.SOLID, pixels.tobytes(), width, height
-    )
+    format = bitmap.KEYED if keyed or not pixels.all() else bitmap.SOLID
+    return Encoded(format, pixels.tobytes(), width, height, pixels=width)
 
 
 def _stretches(row: bytes, flat: re.Pattern[bytes]) -> Iterator[tuple[int, int, bool]]:
@@ -144,6 +146,23 @@ def _stored_row(runs: list[Run], codes: dict[int, int] | None) -> bytearray:
     return data + bytes(len(data) & 1)
 
 
+def _longest_copy(runs: list[Run]) -> tuple[int, int]:
+    """The length of the longest run of pixels, and their place in the stored row less their x."""
+    longest, lead = (0, 0), 0
+    for skip, is_flat, piece in runs:
+        lead += (4 - len(piece) if is_flat else 2) - skip
+        longest = longest if is_flat else max(longest, (len(piece), lead))
+    return longest
+
+
+def _needs_padding(length: int, stride: int) -> bool:
+    """Whether DMA could be at its slowest on too many of a band's lines, with copies this far apart.
+
+    Long copies are worth the room that makes them take the four banks of RAM in turn.
+    """
+    return stride % 16 > 1 if length >= _LONG_COPY else _keeps_alignment(stride)
+
+
 def _shape(runs: list[Run]) -> tuple[int, int, int]:
     return len(runs), sum(is_flat for _, is_flat, _ in runs), sum(len(piece) for _, _, piece in runs)
 
@@ -170,7 +189,7 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
     groups = _share_pair_tables({line: _pairs_in(runs) if paired else [] for line, runs in rows.items()})
     if groups is None:
         return None
-    data, starts = bytearray(2 * height), {}
+    data, starts, above = bytearray(2 * height), {}, None
     for table, members in groups:
         table_start = len(data)
         data += array("H", table).tobytes()
@@ -179,6 +198,11 @@ def in_runs(pixels: Pixels, shortest_flat: int, paired: bool = False) -> Encoded
                 return None
             if paired:
                 data += ((len(data) + 2 - table_start) // 2).to_bytes(2, "little")
+            length, lead = _longest_copy(rows[line])
+            if length > costs.SHORT_RUN and not paired:
+                while above is not None and _needs_padding(length, len(data) + lead - above):
+                    data += bytes(2)
+                above = len(data) + lead
             starts[line] = len(data) // 2
             data += _stored_row(rows[line], table if paired else None)
     if len(data) > limits.POOL_BYTES:
