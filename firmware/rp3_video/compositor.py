@@ -67,11 +67,11 @@ def _draw_tiles(plan: Plan, blender: Blender) -> None:
     while True:
         for n in unrolled(TILES_A_PASS):
             place = opaque(address(TILES) + (cells[n] ^ tile_row))
+            tile = TileRow(opaque(place >> 2) << 2)  # aligned, whatever a damaged map holds
             if place & MIRRORED:
-                tile = opaque(TileRow(place - MIRRORED))
                 left, right = swap_bytes(tile.right), swap_bytes(tile.left)
             else:
-                left, right = TileRow(place).left, TileRow(place).right
+                left, right = tile.left, tile.right
             _draw_four(blender, left, sprites, out, n * 8)
             _draw_four(blender, right, sprites, out, n * 8 + 4)
         cells, sprites, out = opaque(cells + TILES_A_PASS), opaque(sprites + 1), opaque(out + 1)

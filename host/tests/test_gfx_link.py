@@ -6,7 +6,7 @@ from games import DirectConsole, make_game, open_console, random_bundle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twinbeam.common import link
+from twinbeam.common import flash_map, link
 from twinbeam.simulator.stdlib.containers import array
 
 _PATIENCE = 10
@@ -101,6 +101,16 @@ def test_a_damaged_status_is_ignored(game, wanted, byte):
 
         console.on_status = spoil
         assert all(np.array_equal(draw(console), wanted) for _ in range(3))
+
+
+def test_art_that_is_lost_from_the_video_chips_flash_spoils_only_the_picture(game, wanted):
+    with started(game) as console:
+        draw(console)
+        art = console.video_board.nor.cells[flash_map.VIDEO_ART :]
+        kept, art[:] = art.copy(), 0xFF
+        assert not np.array_equal(draw(console), wanted)
+        art[:] = kept
+        assert_recovers(console, wanted)
 
 
 def test_a_reset_of_the_video_chip(game, wanted):
