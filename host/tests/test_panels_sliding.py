@@ -107,3 +107,74 @@ def test_lines_that_have_scrolled_away_leave_the_pool(console):
     reader = Reader(console, comic_of(sequence(panel))).step(90, DOWN)
     assert 29 <= console.firmware("rp2_game.canvas_store").STORE.count <= 35  # 11 pixels each
     reader.comic.teardown()
+
+
+def redden(panel, pct=0):
+    panel["layers"][0]["bg"] = RED
+
+
+def caption(**more):
+    return {"text": "Hello", "x": 99, "y": 150, "bg": 0} | more
+
+
+EDITS = {
+    "a layer": lambda pages: redden(pages[0]),
+    "a panel for another": lambda pages: pages.__setitem__(0, pages[0] | {"layers": [caption(bg=RED)]}),
+    "a new callback": lambda pages: pages[0].update(updateFunction=redden),
+    "a box for none": lambda pages: pages[0].update(layers=[caption(bg=False)]),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_what_the_game_changes_shows_while_scrolling(console, edit):
+    part = sequence({"frame": {"height": 999}, "layers": [caption()]})
+    reader = Reader(console, comic_of(part)).step(3, DOWN)
+    assert reader.box(0) is not None
+    EDITS[edit](part["panels"])
+    assert reader.step(1, DOWN).box(0) is None
+    reader.comic.teardown()
+
+
+def test_a_callback_changes_another_panel_as_its_own_comes_into_view(console):
+    first = {"frame": {"height": 340}, "layers": [caption()]}
+    reader = Reader(console, comic_of(sequence(first, {"updateFunction": lambda *_: redden(first)})))
+    assert reader.step(2, DOWN).box(RED) is None
+    assert reader.step(1, DOWN).box(RED) is not None
+    reader.comic.teardown()
+
+
+def test_a_condition_sees_a_list_change_in_place(console, monkeypatch):
+    bag = []
+    monkeypatch.setitem(console.firmware("panels").vars, "bag", bag)
+    layer = caption(bg=RED, renderCondition={"var": "bag", "equals": ["key"]})
+    reader = Reader(console, comic_of(sequence({"layers": [layer], "updateFunction": lambda *_: None})))
+    assert reader.step(3).box(RED) is None
+    bag.append("key")
+    assert reader.step().box(RED) is not None
+    reader.comic.teardown()
+
+
+def test_a_callback_changes_the_words_of_an_open_menu(console):
+    def last_view(prompts):
+        def count_down(panel, pct):
+            panel["prompt"] = prompts.pop(0)
+
+        panel = {"choices": [{"text": "Run", "target": 1}], "updateFunction": count_down}
+        reader = Reader(console, comic_of(sequence(panel))).step(4)
+        reader.comic.teardown()
+        return reader.view.tobytes()
+
+    assert last_view(list("33332")) == last_view(list("22222")) != last_view(list("33333"))
+
+
+def test_a_callback_that_loads_the_save_shows_its_sequence_at_once(console):
+    readers = []
+    dying = {"updateFunction": lambda *_: readers and readers[0].comic.load_progress()}
+    data = comic_of(sequence({"backgroundColor": RED}, transition="cut"), sequence(dying))
+    reader = Reader(console, data)
+    reader.comic.save_progress()
+    reader.comic.go_to_sequence(2)
+    assert reader.step(2).view[99, 99] != RED
+    readers.append(reader)
+    assert reader.step().view[99, 99] == RED
+    reader.comic.teardown()

@@ -123,11 +123,11 @@ class Comic:
         self._scroller = Scroller(self._stage.sequence, self._stage.layout)
         self._menu: Menu | None = None
         self._cued: set[int] = set()
-        self._frame = self._scroll = -1
+        self._frame, self._scroll = -1, self._scroller.scroll
         self._looked = -1  # the scroll that `screen.next` was composed ahead for
         self._target = 0
         self._finished = False
-        self._dirty = self._moved = self._unlooked = self._has_cues = True
+        self._dirty = self._moved = self._unlooked = True
         self.screen.change_sequence()
         self._sounds.music(self._stage.sequence.get("audio"))
 
@@ -194,21 +194,15 @@ class Comic:
         stage, scroll, timed = self._stage, self._scroller.scroll, self._scroller.timed()
         if scroll != self._scroll or timed != stage.timed:
             self._scroll, stage.timed, self._moved = scroll, timed, True
-            if not stage.holds(scroll):
-                self._has_cues = True  # other panels may be in view
         elif not (self._dirty or self._is_stale()):
             return
-        if not (self._has_cues or self._dirty) and Settings.idleSkip:
-            return
-        in_view, self._has_cues = stage.layout.in_view(scroll), False
+        in_view = stage.layout.in_view(scroll)
         for index in self._cued:
             if index not in in_view:
                 self._cued = self._cued.intersection(in_view)
                 break
         for index in in_view:
             panel = stage.sequence["panels"][index]
-            if panel.get("updateFunction") or panel.get("renderFunction"):  # either may add a cue
-                self._has_cues = True
             if panel.get("updateFunction"):
                 stage.visit(index, scroll)
                 panel["updateFunction"](panel, stage.pct())
@@ -217,8 +211,6 @@ class Comic:
                 if stage.reached(panel["audio"]):
                     self._cued.add(index)
                     self._sounds.cue(panel["audio"])
-                else:
-                    self._has_cues = True
 
     def _is_stale(self) -> bool:
         return self._frame >= self.screen.shown.lasts_until
@@ -235,7 +227,8 @@ class Comic:
     def _compose(self) -> None:
         stage = self._stage
         reuse = not self._dirty and stage.is_unchanged()
-        if not (reuse and stage.slide(self._scroll, self._frame)):
+        # A menu's words are not watched.
+        if not (reuse and self._menu is None and stage.slide(self._scroll, self._frame)):
             picture = stage.compose(self._scroll, self._frame, True, reuse)
             if self._menu is not None:
                 self._menu.compose(picture)

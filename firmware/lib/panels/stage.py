@@ -1,13 +1,12 @@
 """Composes a sequence's picture, as a script that holds for a range of scroll positions."""
 
 import _panels
-import panels
 from panels import art, sources
 from panels.layout import Layout
 from panels.motion import FOR_EVER, blink, glide, shake, thousandths
 from panels.schema import field
 from panels.settings import MAGENTA_KEY, Settings
-from panels.watch import Watch
+from panels.watch import Watch, is_met
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ class Stage:
         # The frames at which animations were armed, by their panel's index << 16 and their layer's number.
         self._armed: dict[int, int] = {}
         self._images: dict[int, dict[str, tuple[int, int, int, int] | None]] = {}  # by key and name
-        self._watch = Watch()
+        self._watch = Watch(comic, self.sequence)
         self._picture = screen.next
         self._scroll = self._index = 0
         self._shown = True
@@ -61,23 +60,15 @@ class Stage:
         done, whole = self._progress()
         return done / whole
 
-    def holds(self, scroll: int) -> bool:
-        """Whether the last picture's script is that for this scroll too."""
-        picture = self._screen.shown
-        return picture.first <= (scroll if self.timed < 0 else self.timed) < picture.end
-
     def is_unchanged(self) -> bool:
         """Whether composing the last picture again would give the same script."""
-        picture = self._screen.shown
-        if not picture.is_exact:  # an index may be free by now
-            return False
-        return not ((picture.is_restless or not Settings.idleSkip) and self._watch.has_seen_change())
+        # For a colour that got no index of its own, one may be free by now.
+        return self._screen.shown.is_exact and not self._watch.has_seen_change()
 
     def slide(self, scroll: int, frame: int) -> bool:
-        """Show the last picture at this scroll, if it `holds`."""
-        return self.holds(scroll) and self._screen.slide(
-            scroll, scroll if self.timed < 0 else self.timed, frame
-        )
+        """Show the last picture at this scroll, if its script holds there too."""
+        picture, position = self._screen.shown, scroll if self.timed < 0 else self.timed
+        return picture.first <= position < picture.end and self._screen.slide(scroll, position, frame)
 
     def compose(self, scroll: int, frame: int, shown: bool = True, reuse: bool = False) -> "Picture":
         """A picture not to be `shown` has only its images. With `reuse` it takes panels from the last."""
@@ -114,9 +105,7 @@ class Stage:
             for place in list(self._armed):
                 if place >> 16 not in in_view:  # it re-arms
                     del self._armed[place]
-            self._watch.start(
-                self.sequence, in_view if picture.is_restless or not Settings.idleSkip else None
-            )
+            self._watch.start(in_view, reuse)
         picture.move(scroll, picture.position, frame)
         return picture
 
@@ -187,7 +176,7 @@ class Stage:
         if (
             get("visible") is False
             or ("opacity" in layer and field(layer, "opacity", 1) < 0.5)
-            or (condition and panels.vars.get(condition["var"]) != condition.get("equals"))
+            or (condition and not is_met(condition))
             or ("scrollTrigger" in layer and not (get("images") or self._passes(layer)))
         ):
             return

@@ -1,4 +1,6 @@
-"""Notices when callbacks change what a picture was composed from."""
+"""Notices when the game or a callback changes what a picture was composed from."""
+
+import panels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -6,55 +8,83 @@ if TYPE_CHECKING:
 
     from panels.schema import Table
 
-_OF_A_PANEL = ("layers", "effect", "backgroundColor", "borderless", "renderFunction")
+_OF_A_PANEL = ("layers", "effect", "backgroundColor", "borderless", "renderFunction", "updateFunction")
 _NESTED = ("animate", "effect", "renderCondition", "images")
 _MOST_LAYERS = 16  # the copy of each takes about 130 bytes of the heap
 _PATIENCE = 8  # pictures after a change, in which more are likely and copies would be wasted
 
 
+def is_met(condition: "Table") -> bool:
+    return bool(panels.vars.get(condition["var"]) == condition.get("equals"))
+
+
 class Watch:
-    def __init__(self) -> None:
-        self._facts: list[tuple[Table, str, Any]] | None = None  # a dict, a name, and a copy of its value
+    def __init__(self, comic: "Table", sequence: "Table") -> None:
+        self._comic, self._sequence = comic, sequence
+        self._copies: dict[int, _Copy] | None = None  # by the panel's index
+        self._paper: object = None
+        self._font: object = None
         self._wait = 0
 
-    def start(self, sequence: "Table", in_view: range | None) -> None:
-        """With nothing `in_view` to watch, or too much, it will say that there was a change."""
-        self._facts = None
+    def start(self, in_view: range, is_unchanged: bool) -> None:
+        """With too much to watch, it will say that there was a change."""
+        kept, self._copies = self._copies if is_unchanged else None, None
         if self._wait:
             self._wait -= 1
-        elif in_view is not None:
-            facts, room = [(sequence, "backgroundColor", sequence.get("backgroundColor"))], _MOST_LAYERS
-            for index in in_view:
-                panel = sequence["panels"][index]
-                room -= len(panel.get("layers") or ())
-                if room < 0:
-                    return
-                for name in _OF_A_PANEL:
-                    value = panel.get(name)
-                    if name == "layers" and value:
-                        value = type(value)([_copy(layer, facts) for layer in value])
-                    facts.append((panel, name, _shallow(value)))
-            self._facts = facts
+            return
+        pages, count = self._sequence["panels"], 0
+        for index in in_view:
+            count += len(pages[index].get("layers") or ())
+        if count <= _MOST_LAYERS:
+            self._copies = {index: (kept and kept.get(index)) or _Copy(pages[index]) for index in in_view}
+            self._paper, self._font = self._sequence.get("backgroundColor"), self._comic.get("font")
 
     def has_seen_change(self) -> bool:
-        if self._facts is None:
+        copies, sequence = self._copies, self._sequence
+        if copies is None:
             return True
-        for table, name, value in self._facts:
-            if table.get(name) is not value and (name == "bg" or table.get(name) != value):
-                self._wait = _PATIENCE
-                return True
-        return False
+        is_same = sequence.get("backgroundColor") == self._paper and self._comic.get("font") == self._font
+        for index in copies:
+            is_same = is_same and copies[index].matches(sequence["panels"][index])
+        if not is_same:
+            self._wait = _PATIENCE
+        return not is_same
 
 
-def _shallow(value: "Any") -> "Any":
-    return value.copy() if isinstance(value, dict) or isinstance(value, list) else value
+class _Copy:
+    """Of a panel, as deep as its picture depends on it."""
+
+    def __init__(self, panel: "Table") -> None:
+        self._conditions: list[tuple[Table, bool]] = []  # a variable may be a list, which changes in place
+        self._boxes: list[tuple[int, object]] = []  # by number: False and black are equal, but not as a `bg`
+        self._panel = _copy(panel)
+        if (layers := panel.get("layers")) is not None:
+            self._panel["layers"] = type(layers)(map(_copy, layers))
+            for number, layer in enumerate(layers):
+                if layer.get("bg") == 0:
+                    self._boxes.append((number, layer["bg"]))
+                if condition := layer.get("renderCondition"):
+                    self._conditions.append((condition, is_met(condition)))
+
+    def matches(self, panel: "Table") -> bool:
+        if panel != self._panel:  # perhaps only in a field of the author's own
+            for name in _OF_A_PANEL:
+                if panel.get(name) != self._panel.get(name):
+                    return False
+        for condition, was_met in self._conditions:
+            if is_met(condition) != was_met:
+                return False
+        for number, paper in self._boxes:  # noqa: SIM110 (a generator would be garbage in every frame)
+            if panel["layers"][number]["bg"] is not paper:
+                return False
+        return True
 
 
-def _copy(layer: "Table", facts: "list[tuple[Table, str, Any]]") -> "Table":
-    twin = layer.copy()
+def _copy(table: "Table") -> "Table":
+    twin = table.copy()
     for name in _NESTED:
         if name in twin:
-            twin[name] = _shallow(twin[name])
-    if layer.get("bg") == 0:  # False and black are equal, but look different
-        facts.append((layer, "bg", layer["bg"]))
+            value: Any = twin[name]
+            if isinstance(value, dict) or isinstance(value, list):
+                twin[name] = value.copy()
     return twin
