@@ -7,17 +7,17 @@ from rp2_game.bodies import ACTIVE, Body
 from rp2_game.checks import decline
 from rp2_game.scratch import SCRATCH
 
-MOST_NOTES = 200  # as many as the scratch holds
+_MOST_NOTES = 200  # as many as the scratch holds
 _FAR = 1 << 15
 
 
 class Notes(Record):
     count: I32
     reach: Array[I32] = array(4)
-    ids: Array[I32] = array(MOST_NOTES)
-    xs: Array[I16] = array(MOST_NOTES)
-    ys: Array[I16] = array(MOST_NOTES)
-    flags: Array[U8] = array(MOST_NOTES)
+    ids: Array[I32] = array(_MOST_NOTES)
+    xs: Array[I16] = array(_MOST_NOTES)
+    ys: Array[I16] = array(_MOST_NOTES)
+    flags: Array[U8] = array(_MOST_NOTES)
 
 
 NOTES = Notes(address(SCRATCH))
@@ -37,7 +37,7 @@ def note(id: int, x: int, y: int, flags: int) -> bool:
         NOTES.count,
         library.bitmap_size(id) if library.is_bitmap(id) else display_list.canvas_size(id),
     )
-    if count == MOST_NOTES or not both or not below(x + _FAR | y + _FAR, 2 * _FAR):
+    if count == _MOST_NOTES or not both or not below(x + _FAR | y + _FAR, 2 * _FAR):
         return True
     NOTES.count = count + 1
     NOTES.ids[count], NOTES.xs[count], NOTES.ys[count] = id, x, y

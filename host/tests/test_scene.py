@@ -350,3 +350,44 @@ def test_brightening_a_canvas_keeps_to_its_clip(game):
         sheet.brighten(1)
         white = game.gfx.nearest(255, 255, 255)
         assert list(sheet.read()) == [5] * 11 + [white] * 6 + [5] * 10 and white != 5
+
+
+def test_a_subclass_may_work_out_its_flags_or_keep_them_in_the_class(game):
+    class Walker(game.Sprite):
+        flags = property(lambda self: game.gfx.FLIP_V if self.x else 0)
+
+    class Flock(game.Sprite):
+        pass
+
+    class Runner(game.Animation):
+        flags = Walker.flags
+
+    game.stage.add(Walker("game/hero", 1, 2))
+    game.stage.add(Flock("game/hero", 21, 2))
+    game.stage.add(Runner(game.phy.animation([game.gfx.id("game/hero")]), 41, 2))
+    Flock.flags = game.gfx.FLIP_V
+    assert game.look().tolist() == sum(np.array(at(HERO[::-1], x, 2)) for x in (1, 21, 41)).tolist()
+
+
+def test_a_part_that_works_out_its_place_does_not_upset_a_scroll_box(game):
+    class Probe(game.Sprite):
+        @property
+        def x(self):
+            with game.Canvas(9, 9) as sheet:  # drawing takes the scratch
+                sheet.fill(5)
+                sheet.recolour({5: 6})
+            return 20
+
+        @x.setter
+        def x(self, value):
+            pass
+
+    game.stage.add(game.ScrollBox(60, 40, [game.Sprite("game/hero", 1, 2), Probe("game/hero")], wrap_x=60))
+    assert game.look().tolist() == (np.array(at(HERO, 1, 2)) + at(HERO, 20, 0)).tolist()
+
+
+def test_a_part_put_straight_into_the_list_is_not_added_twice(game):
+    first, second = game.stage.add(game.Sprite("game/hero")), game.Sprite("game/dot")
+    game.stage.parts.insert(0, second)
+    game.stage.add(second)
+    assert game.stage.parts == [first, second]

@@ -128,12 +128,13 @@ class Group(Renderable):
 class Composite(Group):
     """Parts that move as one, drawn from the lowest layer up, and within a layer as they were added."""
 
+    _ids: set[int] | None = None  # of the parts, from the first `add` on
+
     def __init__(
         self, parts: "Iterable[Renderable]" = (), x: float = 0, y: float = 0, layer: float = 0
     ) -> None:
         super().__init__(x, y, layer)
         self.parts, self._actor = [], None  # like `drawn`
-        self._ids: set[int] | None = None  # of the parts, from the first `add` on
         for part in parts:
             self.add(part)
 
@@ -142,7 +143,7 @@ class Composite(Group):
             raise TypeError("a part must be a scene.Renderable, not " + type(part).__name__)
         if part._freed:
             raise part._used_after_free()
-        if self._ids is None:
+        if self._ids is None or len(self._ids) != len(self.parts):  # the game may have edited the list
             self._ids = set(map(id, self.parts))
         if id(part) in self._ids:
             self._take_out(part)

@@ -31,7 +31,7 @@ class Animation(Renderable):
     ) -> None:
         super().__init__(x, y, layer)
         self._animation = phy.animation(animation) if isinstance(animation, str) else animation
-        self.flags, self._modifications, self._actor = self.flags, (), None  # like `drawn`
+        self._modifications, self._actor = (), None  # like `drawn`
         self._modified: dict[int, Canvas] = {}
         self._start()
 

@@ -7,7 +7,6 @@ from scene import Composite, Renderable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
 
 class ScrollBox(Composite):
@@ -15,7 +14,6 @@ class ScrollBox(Composite):
 
     scroll_x: float = 0
     scroll_y: float = 0
-    _odd_one: "Any" = None  # the part that last could not be noted: it is asked first
     # The window of the box that is being painted.
     _left: float = -9999
     _top: float = -9999
@@ -59,16 +57,10 @@ class ScrollBox(Composite):
 
     def _note_sprites(self) -> bool:
         """If the parts are all sprites at whole pixels, a kernel can measure and repeat them."""
-        note, odd = _scene.note, self._odd_one
-        _scene.forget()
-        if len(self.parts) > _scene.MOST_NOTES:
-            return False
-        if odd is not None and odd.drawn and (not odd._plain or note(odd.id, odd.x, odd.y, odd.flags)):
-            return False
+        note = _scene.note
         _scene.forget()
         for part in self.parts:
             if not (part.drawn and part._plain) or note(part.id, part.x, part.y, part.flags):
-                self._odd_one = part
                 return False
         return True
 

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
     from scene import Modification
 
+# What a plain sprite's kind leaves as it is. A property could use the scratch while a scroll box has it.
+_RELIED_ON = ("paint", "size", "x", "y", "id", "flags")
+
 
 class Sprite(Renderable):
     """Shows a region's name, an id or a Canvas. `flags` are those of `gfx.sprite`."""
@@ -23,7 +26,8 @@ class Sprite(Renderable):
         self, image: "str | int | Canvas | None", x: float = 0, y: float = 0, layer: float = 0
     ) -> None:
         super().__init__(x, y, layer)
-        self.flags = self.flags  # like `drawn`
+        if type(self) is Sprite:  # like `drawn`; a subclass may keep it in the class, or work it out
+            self.flags = 0
         self.show(image)
 
     def show(self, image: "str | int | Canvas | None") -> None:
@@ -40,8 +44,10 @@ class Sprite(Renderable):
 
     def _is_plain(self) -> bool:
         kind = type(self)
-        is_own = kind.paint is not Sprite.paint or kind.size is not Sprite.size
-        return not is_own and self.id is not None and self._actor is None
+        for name in () if kind is Sprite else _RELIED_ON:
+            if getattr(kind, name) is not getattr(Sprite, name):
+                return False
+        return self.id is not None and self._actor is None
 
     def own(self, made: Canvas) -> "Self":
         """Show a canvas, and free it when it is replaced or the sprite is freed."""
