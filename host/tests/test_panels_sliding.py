@@ -178,3 +178,22 @@ def test_a_callback_that_loads_the_save_shows_its_sequence_at_once(console):
     readers.append(reader)
     assert reader.step().view[99, 99] == RED
     reader.comic.teardown()
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [{"text": "line\n" * 120}],
+        [{"text": "word " * 400, "w": 120, "h": 1500}],
+        [{"image": "small.png", "y": 30 * n} for n in range(50)],
+    ],
+)
+def test_a_long_script_gets_its_heap_before_the_story_breaks_it_up(console, layers):
+    last = sequence({"frame": {"height": 1500}, "layers": layers})
+    reader = Reader(console, comic_of(sequence(transition="cut"), last))
+    screen = reader.comic.screen
+    room = len(screen.shown.script)
+    reader.comic.go_to_sequence(2)
+    reader.step(9, DOWN)
+    assert room / 2 < screen.shown.length and len(screen.shown.script) == len(screen.next.script) == room
+    reader.comic.teardown()

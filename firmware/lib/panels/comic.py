@@ -12,7 +12,7 @@ from panels.screen import Screen, open_bundle
 from panels.scroller import CHOOSING, ENDED, Scroller
 from panels.settings import Settings
 from panels.sounds import Sounds
-from panels.stage import Stage
+from panels.stage import Stage, most_steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Comic:
         pad.set_repeat(int(Settings.repeatDelayMs), int(Settings.repeatRateMs))
         self._data, self._options = data, options
         self._slot = progress.slot_of(options.get("name") or data.get("name") or "comic")
-        self.screen = Screen(data.get("screen"), viewport_of(data))
+        self.screen = Screen(data.get("screen"), viewport_of(data), most_steps(data))
         self.screen.place = self._place
         self._sounds = Sounds(options, self.screen)
         self.drew_this_frame = False

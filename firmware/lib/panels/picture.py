@@ -20,8 +20,9 @@ _GROWTH = 8  # steps
 class Picture:
     """The steps are described in rp2_game/comic_script.py."""
 
-    def __init__(self) -> None:
-        self.script = array("i")
+    def __init__(self, steps: int) -> None:
+        """It has room for that many. It can grow, but a heap that has been in use has few long gaps."""
+        self.script = array("i", range(STEP_WORDS * steps))
         self.clear()
 
     def clear(self) -> None:

@@ -32,7 +32,8 @@ def open_bundle() -> None:
 
 
 class Screen:
-    def __init__(self, size: "tuple[int, int] | None", viewport: tuple[int, int]) -> None:
+    def __init__(self, size: "tuple[int, int] | None", viewport: tuple[int, int], steps: int = 0) -> None:
+        self.shown, self.next = Picture(steps), Picture(steps)
         self._size_before = gfx.screen_size()
         self.size = size or self._size_before
         gfx.screen(*self.size)
@@ -41,7 +42,6 @@ class Screen:
         self._has_margins = self.width < self.size[0] or self.height < self.size[1]
         self.alone = False  # whether to black out what is around the viewport
         self.inks = Inks()
-        self.shown, self.next = Picture(), Picture()
         self.complete = False
         self.place: Callable[[], str] = str  # names what is being shown, for reports
         self.reports: list[str] = []

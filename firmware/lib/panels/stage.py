@@ -16,11 +16,30 @@ if TYPE_CHECKING:
 
 _IMAGES_KEPT = 48
 _THICKEST = 0x3FFF  # that a step can hold
+_USUAL_STEPS = 56  # for the margins, a menu, a second panel and some captions
+_LETTER = 8  # pixels, roughly, each way
 
 
 def key_of(layer: "Table") -> int:
     key = layer.get("transparentColor")
     return MAGENTA_KEY if key is True else key or 0
+
+
+def most_steps(comic: "Table") -> int:
+    """An estimate of its longest script. Of a panel's boxed captions, only those in view are in it."""
+    most = 0
+    for sequence in comic["sequences"]:
+        for panel in sequence["panels"]:
+            steps = boxed = 0
+            for layer in panel.get("layers") or ():
+                text, width, height = layer.get("text") or "", layer.get("w"), layer.get("h")
+                lines = text.count("\n")
+                if width and height:
+                    boxed = max(boxed, min(lines + len(text) * _LETTER // width, height // _LETTER))
+                else:
+                    steps += 2 + lines
+            most = max(most, steps + int(boxed))
+    return _USUAL_STEPS + most
 
 
 class Stage:
