@@ -141,7 +141,7 @@ class Comic:
         if menu:
             selected = menu.selected
             choice = menu.update()
-            self._dirty = self._dirty or selected != menu.selected
+            self._moved = self._moved or selected != menu.selected
             if choice:
                 panels.vars.update(choice.get("setVars") or {})
                 self._leave(choice["target"])
@@ -149,7 +149,7 @@ class Comic:
             outcome = self._scroller.update()
             if outcome == CHOOSING:
                 self._menu = Menu(stage.sequence["panels"][self._scroller.panel], self._data, self.screen)
-                self._dirty = True
+                self._moved = True
             elif outcome == ENDED:
                 following = field(stage.sequence, "nextSequence", stage.number + 1)
                 self._leave(following if following <= len(self._data["sequences"]) else _THE_END)
@@ -194,7 +194,7 @@ class Comic:
         stage, scroll, timed = self._stage, self._scroller.scroll, self._scroller.timed()
         if scroll != self._scroll or timed != stage.timed:
             self._scroll, stage.timed, self._moved = scroll, timed, True
-        elif not (self._dirty or self._is_stale()):
+        if not (self._moved or self._dirty or self._is_stale()):
             return
         in_view = stage.layout.in_view(scroll)
         for index in self._cued:
