@@ -10,7 +10,7 @@ from twinbeam.paths import FIRMWARE
 
 # A little above today's counts, for a group with no room for mirror images.
 MIRRORED_BY_THE_CORE = {8: 810, 16: 1930, 32: 4650, 128: 33500}
-PLAIN = {8: 560, 16: 1010, 32: 2120, 128: 19500}
+PLAIN = {8: 560, 16: 1010, 32: 2030, 128: 18100}
 
 
 def test_discs_and_the_sprite_call():

@@ -265,3 +265,13 @@ def test_the_last_record_in_the_spare_ram_ends_inside_it(gfx):
     kernel, spare, workload = map(gfx.console.firmware, ("kernel", "hal.spare", "rp2_game.workload"))
     end = kernel.address(workload.IN_HAND) + kernel.size(workload.InHand)
     assert spare.SPARE_RAM < end <= spare.SPARE_RAM + kernel.size(spare.Spare)
+
+
+def test_eighty_rings_share_their_lines(tmp_path):
+    distance = np.hypot(*np.indices((16, 16)) - 7.5)
+    ring = np.where((distance > 4) & (distance < 8), 9, 0).astype(np.uint8)
+    with Twin(tmp_path, make_bundle({"game/ring": ring})) as gfx:
+        for n in range(80):
+            gfx.sprite(128, n * 7, 100, n)
+        gfx.flip()
+        assert gfx.stats()["dropped"] == 0
