@@ -55,8 +55,8 @@ SECTIONS
 
     /* Kernels in the scratch banks take their room from the two ends of the stack. */
     .scratch_x 0x20040000 : { *(.scratch_x.kernels) . = ALIGN(8); } AT > FLASH
-    .scratch_y ORIGIN(VECTORS) - 1280 : { *(.scratch_y.kernels) . = ALIGN(8); } AT > FLASH
-    ASSERT(SIZEOF(.scratch_y) <= 1280, "the kernels in scratch Y reach core 0's vectors")
+    .scratch_y ORIGIN(VECTORS) - 768 : { *(.scratch_y.kernels) . = ALIGN(8); } AT > FLASH
+    ASSERT(SIZEOF(.scratch_y) <= 768, "the kernels in scratch Y reach core 0's vectors")
 
     .text : {
         *(.text* .time_critical*)
