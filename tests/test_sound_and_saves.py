@@ -62,6 +62,8 @@ def powered(game):
 
 @pytest.fixture
 def chip(powered):
+    powered.power_off()  # so that no test gets the heap as another left it
+    powered.power_on()
     powered.exec(OPEN)
     powered.take_pwm(pins.SPEAKER)
     return powered
