@@ -30,6 +30,7 @@ from rp2_game.canvas_text import draw_text as _draw_text
 from rp2_game.canvas_text import text_width as _text_width
 from rp2_game.canvas_warp import warp as _warp
 from rp2_game.checks import FAR as _FAR
+from rp2_game.checks import number_within as _number_within
 from rp2_game.checks import pixel as _pixel
 from rp2_game.checks import text as _check_text
 from rp2_game.checks import within as _within
@@ -293,8 +294,7 @@ class Canvas:
 
     def brighten(self, amount: float) -> None:
         """Towards white, up to 1, or towards black, down to -1, in the active palette's nearest colours."""
-        if not -1 <= amount <= 1:
-            raise ValueError(f"the amount must be from -1 to 1, not {amount}")
+        _number_within("the amount", amount, -1, 1)
         id, share = self.id, round(abs(amount) * 256)
         while share and _pixels.brighten(id, 255 if amount > 0 else 0, share):
             _recover(self.width, self.height)

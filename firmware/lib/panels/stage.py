@@ -68,12 +68,14 @@ class Stage:
     def _progress(self) -> tuple[int, int]:
         return self.layout.progress(self._index, self._scroll) if self.timed < 0 else (self.timed, 1000)
 
+    def _short_of(self, trigger: float) -> int:
+        """The positions still to go to a `scrollTrigger`: 0 or less once it is reached."""
+        done, whole = self._progress()
+        return -(-thousandths(trigger) * whole // 1000) - done
+
     def reached(self, table: "Table") -> bool:
         trigger = table.get("scrollTrigger")
-        if not trigger:
-            return True
-        done, whole = self._progress()
-        return done * 1000 >= thousandths(trigger) * whole
+        return not trigger or self._short_of(trigger) <= 0
 
     def pct(self) -> float:
         done, whole = self._progress()
@@ -181,11 +183,12 @@ class Stage:
 
     def _passes(self, table: "Table") -> bool:
         """Like `reached`, and the picture is told where that changes."""
-        if table.get("scrollTrigger"):
-            done, whole = self._progress()
-            needed = -(-thousandths(table["scrollTrigger"]) * whole // 1000)
-            self._picture.changes_at(self._picture.position - done + needed)
-        return self.reached(table)
+        trigger = table.get("scrollTrigger")
+        if not trigger:
+            return True
+        left = self._short_of(trigger)
+        self._picture.changes_at(self._picture.position + left)
+        return left <= 0
 
     def _layer(self, layer: "Table", place: int) -> None:
         picture, get = self._picture, layer.get
