@@ -30,7 +30,7 @@ def test_the_video_line_and_the_consoles_share_of_core_0():
     with chips.studio_with_bus_waits() as studio:
         assert 0 < chips.console_share(studio) <= 3
         first, second = chips.video_lines(studio)
-        assert 640 * 12 < first <= 10800
+        assert 640 * 15 < first <= 10800
         assert first < second <= 11800  # core 1 takes the interrupts of both cores
 
 
