@@ -296,7 +296,7 @@ def _dense_or(pixels: Pixels, form: Encoded) -> Encoded:
 
 
 def _unpaired(images: list[Pixels], forms: list[Encoded], spare: int) -> list[Encoded]:
-    """Spend spare pages on DENSE where PAIRS is slower, and slower still if flipped or clipped."""
+    """Spend spare pages on DENSE where PAIRS is slower, and slower still if clipped."""
     forms = list(forms)
     for i, form in enumerate(forms):
         if form.format != bitmap.PAIRS or spare <= 0:
